@@ -1,0 +1,85 @@
+package program
+
+import "slices"
+
+// hoisting moves what depends on parameters alone out of the kernels.
+type hoisting struct {
+	variables *variables
+	derive    values
+	homes     map[int32]Slot // by value of derive
+}
+
+// hoist returns the entry Derive.
+func hoist(vs *variables, routines []*routine) *routine {
+	h := hoisting{variables: vs, homes: map[int32]Slot{}}
+	for _, r := range routines {
+		for s := range statements(r.body) {
+			if slices.ContainsFunc(s.ops, h.isParameter) {
+				s.ops = h.kernel(s.ops)
+			}
+		}
+	}
+	r := &routine{name: Derive, entry: true}
+	if len(h.homes) > 0 {
+		r.body = []*statement{{verb: computing, ops: only(h.derive.ops, neededByStores(h.derive.ops))}}
+	}
+	return r
+}
+
+func (h *hoisting) isParameter(op Op) bool {
+	return op.Kind == Load && h.variables.all[op.A].role == fixed
+}
+
+func (h *hoisting) kernel(ops []Op) []Op {
+	const varies = -1
+	twin := make([]int32, len(ops)) // the same value in derive
+	for i, op := range ops {
+		twin[i] = varies
+		steady := op.Kind == Compute || op.Kind == Constant || h.isParameter(op)
+		operands := [3]int32{op.A, op.B, op.C}
+		for _, v := range operands[:op.operands()] {
+			steady = steady && twin[v] != varies
+		}
+		if steady {
+			twin[i] = h.derive.intern(op.renumbered(twin))
+			if op.Kind == Compute {
+				ops[i] = Op{Kind: Load, A: varies}
+			}
+		}
+	}
+	needed := neededByStores(ops)
+	for i := range needed.members() {
+		if ops[i] == (Op{Kind: Load, A: varies}) {
+			ops[i].A = int32(h.home(twin[i]))
+		}
+	}
+	return only(ops, needed)
+}
+
+// home returns the variable in which Derive leaves a value.
+func (h *hoisting) home(value int32) Slot {
+	n, known := h.homes[value]
+	if !known {
+		n = h.variables.add(derived, label{h.variables.words.number("derived"), int32(len(h.homes) + 1)})
+		h.homes[value] = n
+		h.derive.push(Op{Kind: Store, A: int32(n), B: value})
+	}
+	return n
+}
+
+// neededByStores returns the stores of ops and all that they depend on.
+func neededByStores(ops []Op) set {
+	needed := newSet(len(ops))
+	for i, op := range slices.Backward(ops) {
+		if op.Kind == Store {
+			needed.add(int32(i))
+			needed.add(op.B)
+		} else if needed.has(int32(i)) {
+			operands := [3]int32{op.A, op.B, op.C}
+			for _, v := range operands[:op.operands()] {
+				needed.add(v)
+			}
+		}
+	}
+	return needed
+}

@@ -1,0 +1,193 @@
+package program
+
+import "slices"
+
+// liveness finds what is needed, by passes from the end of each routine to its
+// start until nothing more is found. A load counts only if its value is needed.
+type liveness struct {
+	size    int
+	routine *routine
+	grew    bool
+	// hasty counts every load. A value that moves through n variables in n
+	// turns of a loop would otherwise take n passes.
+	hasty bool
+}
+
+const patientPasses = 24
+
+// eliminate removes dead operations, statements and routines, and gives scratch
+// that an entry reads before writing its preset value.
+func eliminate(vs *variables, routines []*routine) []*routine {
+	a := liveness{size: len(vs.all), grew: true}
+	lasting := newSet(a.size)
+	for n, v := range vs.all {
+		if v.role == kept {
+			lasting.add(int32(n))
+		}
+	}
+	for _, r := range routines {
+		r.in, r.out, r.read = newSet(a.size), newSet(a.size), newSet(a.size)
+		if r.entry {
+			r.out.include(lasting)
+		}
+	}
+	for pass := 0; a.grew; pass++ {
+		a.grew, a.hasty = false, pass >= patientPasses
+		for _, r := range routines {
+			a.routine = r
+			live := slices.Clone(r.out)
+			a.raise(&r.effective, a.block(r.body, live))
+			a.include(r.in, live)
+		}
+	}
+	invoked := map[*routine]bool{}
+	for _, r := range slices.Backward(routines) {
+		if r.entry || invoked[r] {
+			r.body = prune(r.body)
+			for s := range statements(r.body) {
+				invoked[s.callee] = true
+			}
+		}
+		if r.entry {
+			initialise(vs, r)
+		}
+	}
+	return slices.DeleteFunc(routines, func(r *routine) bool { return !r.entry && !invoked[r] })
+}
+
+func (a *liveness) include(s, t set) { a.grew = s.include(t) || a.grew }
+
+func (a *liveness) raise(flag *bool, to bool) {
+	if to && !*flag {
+		*flag, a.grew = true, true
+	}
+}
+
+func (a *liveness) use(live set, n Slot) {
+	live.add(int32(n))
+	if !a.routine.read.has(int32(n)) {
+		a.routine.read.add(int32(n))
+		a.grew = true
+	}
+}
+
+// block turns what is live after body into what is live before it, and reports
+// whether any of body is needed.
+func (a *liveness) block(body []*statement, live set) (effective bool) {
+	for _, s := range slices.Backward(body) {
+		switch s.verb {
+		case computing:
+			a.kernel(s, live)
+		case repeating:
+			a.loop(s, live)
+		case branching:
+			inside := slices.Clone(live)
+			if s.effective = a.block(s.body, inside); s.effective {
+				live.include(inside)
+				a.use(live, s.flag)
+			}
+		case invoking:
+			a.invoke(s, live)
+		default:
+			a.exchange(s, live)
+		}
+		effective = effective || s.effective
+	}
+	return effective
+}
+
+func (a *liveness) kernel(s *statement, live set) {
+	if s.needed == nil {
+		s.needed = newSet(len(s.ops))
+	}
+	for i := int32(len(s.ops)) - 1; i >= 0; i-- {
+		switch op := s.ops[i]; {
+		case op.Kind == Store:
+			if live.has(op.A) {
+				live.remove(op.A)
+				s.needed.add(i)
+				s.needed.add(op.B)
+				s.effective = true
+			}
+		case op.Kind == Load:
+			if a.hasty || s.needed.has(i) {
+				a.use(live, Slot(op.A))
+			}
+		case s.needed.has(i):
+			operands := [3]int32{op.A, op.B, op.C}
+			for _, v := range operands[:op.operands()] {
+				s.needed.add(v)
+			}
+		}
+	}
+}
+
+func (a *liveness) loop(s *statement, live set) {
+	if s.head == nil {
+		s.head = newSet(a.size)
+	}
+	live.include(s.head)
+	if s.effective {
+		a.use(live, s.flag)
+	}
+	a.raise(&s.effective, a.block(s.body, live))
+	a.include(s.head, live)
+}
+
+func (a *liveness) invoke(s *statement, live set) {
+	r := s.callee
+	a.include(r.out, live)
+	a.include(a.routine.read, r.read)
+	s.effective = r.effective
+	// What merely passes through the routine for another caller is not live here.
+	for i := range live {
+		live[i] = r.in[i] & (live[i] | r.read[i])
+	}
+}
+
+func (a *liveness) exchange(s *statement, live set) {
+	s.effective = s.effective || s.writes.Len == 0
+	for i := range int32(s.writes.Len) {
+		n := int32(s.writes.Start) + i
+		s.effective = s.effective || live.has(n)
+		live.remove(n)
+	}
+	if s.effective {
+		for i := range Slot(s.reads.Len) {
+			a.use(live, s.reads.Start+i)
+		}
+	}
+}
+
+func prune(body []*statement) []*statement {
+	body = slices.DeleteFunc(body, func(s *statement) bool { return !s.effective })
+	for _, s := range body {
+		s.body = prune(s.body)
+		s.ops, s.needed = only(s.ops, s.needed), nil
+	}
+	return body
+}
+
+// only compacts ops to the needed ones.
+func only(ops []Op, needed set) []Op {
+	to := make([]int32, len(ops))
+	left := ops[:0]
+	for i := range needed.members() {
+		to[i] = int32(len(left))
+		left = append(left, ops[i].renumbered(to))
+	}
+	return left
+}
+
+// initialise stores the presets of the scratch that is live as an entry starts.
+func initialise(vs *variables, entry *routine) {
+	var first values
+	for n := range entry.in.members() {
+		if vs.all[n].role == scratch {
+			first.push(Op{Kind: Store, A: int32(n), B: first.constant(vs.presets[n])})
+		}
+	}
+	if len(first.ops) > 0 {
+		entry.body = slices.Insert(entry.body, 0, &statement{verb: computing, ops: first.ops})
+	}
+}

@@ -1,0 +1,189 @@
+package program
+
+import (
+	"slices"
+
+	"mbs/sym"
+)
+
+// lowering merges runs of assignments into kernels.
+type lowering struct {
+	values
+	variables *variables
+	routines  []*routine
+	callers   []int // by routine
+
+	// An expression's value is remembered until a variable that was read is
+	// assigned, which starts a new epoch.
+	memo  []remembered
+	epoch int32
+
+	holds   []int32 // by variable: 1 + the value assigned in this kernel, or 0
+	stored  []Slot  // the variables for which holds is set
+	pending []held  // of the open simultaneous group
+	fresh   bool    // nothing has run since the entry started
+	out     []*statement
+}
+
+type remembered struct{ epoch, value int32 }
+
+type held struct {
+	target Slot
+	value  int32
+}
+
+// lower returns the routines that are still needed after inlining, without assigning statements.
+func lower(g *sym.Graph, vs *variables, routines []*routine) []*routine {
+	l := lowering{
+		values:    values{arrays: g.Arrays()},
+		variables: vs,
+		routines:  routines,
+		callers:   make([]int, len(routines)),
+		memo:      make([]remembered, g.Len()),
+		epoch:     1,
+		holds:     make([]int32, len(vs.all)),
+	}
+	for i, r := range slices.Backward(routines) {
+		if r.entry || l.callers[i] > 0 {
+			for s := range statements(r.body) {
+				if s.verb == invoking {
+					l.callers[s.number]++
+				}
+			}
+		}
+	}
+	var remaining []*routine
+	for i, r := range routines {
+		if r.entry || l.callers[i] > 1 {
+			l.fresh = r.entry
+			r.body = l.block(r.body)
+			remaining = append(remaining, r)
+		}
+	}
+	vs.numbers = nil
+	return remaining
+}
+
+func (l *lowering) block(body []*statement) []*statement {
+	outer := l.out
+	l.out = nil
+	l.inline(body)
+	l.flush()
+	body, l.out = l.out, outer
+	return body
+}
+
+func (l *lowering) inline(body []*statement) {
+	for _, s := range body {
+		switch {
+		case s.verb == assigning:
+			l.assign(s.assignments)
+			s.assignments = nil
+		case s.verb == invoking && l.callers[s.number] == 1:
+			l.inline(l.routines[s.number].body)
+		case s.verb == repeating && s.number == 1:
+			l.inline(s.body)
+		case s.verb == branching && l.isConstant(l.read(s.flag)):
+			if !l.is(l.read(s.flag), 0) {
+				l.inline(s.body)
+			}
+		default:
+			l.flush()
+			if s.verb == invoking {
+				s.callee = l.routines[s.number]
+			}
+			s.body = l.block(s.body)
+			l.out = append(l.out, s)
+			for i, target := range s.results {
+				l.hold(target, l.read(s.writes.Start+Slot(i)))
+			}
+		}
+	}
+}
+
+func (l *lowering) assign(assignments []assignment) {
+	for _, a := range assignments {
+		l.pending = append(l.pending, held{a.target, l.value(a.value)})
+		if a.last {
+			for _, h := range l.pending {
+				l.hold(h.target, h.value)
+			}
+			l.pending = l.pending[:0]
+		}
+	}
+}
+
+func (l *lowering) hold(target Slot, value int32) {
+	if l.holds[target] == 0 {
+		l.stored = append(l.stored, target)
+	}
+	l.holds[target] = value + 1
+	if id := l.variables.all[target].id; id >= 0 && l.memo[id].epoch == l.epoch {
+		l.epoch++
+	}
+}
+
+func (l *lowering) read(n Slot) int32 {
+	v := l.variables.all[n]
+	switch {
+	case v.role == scratch && !v.assigned:
+		return l.constant(l.variables.presets[n])
+	case v.assigned && l.holds[n] != 0:
+		return l.holds[n] - 1
+	case v.role == scratch && l.fresh:
+		return l.constant(l.variables.presets[n])
+	}
+	return l.intern(Op{Kind: Load, A: int32(n)})
+}
+
+func (l *lowering) value(e sym.Expr) int32 {
+	if number, ok := e.Constant(); ok {
+		return l.constant(number)
+	}
+	known := &l.memo[e.ID()]
+	if known.epoch == l.epoch {
+		return known.value
+	}
+	var v int32
+	switch op := e.Op(); op {
+	case sym.OpVariable:
+		v = l.read(l.variables.of(e))
+	case sym.OpGiven, sym.OpAngle:
+		v = l.value(e.Operand(0))
+	case sym.OpLookup:
+		array, _ := e.Operand(1).Constant()
+		v = l.compute(Op{Math: op, A: l.value(e.Operand(0)), B: int32(array)})
+	default:
+		var x [3]int32
+		for i := range op.Arity() {
+			x[i] = l.value(e.Operand(i))
+		}
+		v = l.compute(Op{Math: op, A: x[0], B: x[1], C: x[2]})
+	}
+	*known = remembered{l.epoch, v}
+	return v
+}
+
+// flush ends the open kernel, with all its stores last.
+func (l *lowering) flush() {
+	if len(l.stored) > 0 {
+		ops := append(make([]Op, 0, len(l.ops)+len(l.stored)), l.ops...)
+		for i, op := range ops {
+			if plain, negated := l.unsigned(int32(i)); negated && ops[plain].Math == sym.OpSub {
+				op.Math, op.A, op.B = sym.OpSub, ops[plain].B, ops[plain].A
+				ops[i] = op
+			}
+		}
+		for _, n := range l.stored {
+			v := l.holds[n] - 1
+			if ops[v] != (Op{Kind: Load, A: int32(n)}) {
+				ops = append(ops, Op{Kind: Store, A: int32(n), B: v})
+			}
+			l.holds[n] = 0
+		}
+		l.out = append(l.out, &statement{verb: computing, ops: ops})
+	}
+	l.reset()
+	l.stored, l.fresh = l.stored[:0], false
+	l.epoch++
+}

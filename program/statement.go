@@ -1,0 +1,75 @@
+package program
+
+import (
+	"iter"
+
+	"mbs/sym"
+)
+
+// A routine is a Routine under construction. Until the program is emitted, a
+// Slot is the number of a variable.
+type routine struct {
+	name  string
+	entry bool
+	body  []*statement
+
+	// in and out are the variables live at its two ends, for any caller; read
+	// are those that it, or a routine it invokes, reads.
+	in, out, read set
+	effective     bool // some caller needs something that it does
+	index         int  // in the program
+}
+
+type verb uint8
+
+const (
+	assigning verb = iota // as recorded
+	computing             // as lowered
+	repeating
+	branching
+	invoking
+	factoring
+	solving
+	calling
+)
+
+// A statement is an Instruction under construction.
+type statement struct {
+	verb        verb
+	assignments []assignment
+	// ops has at most one Load and one Store for a variable, in that order, so
+	// it may be reordered as a graph. A Constant has its bits in B and C.
+	ops   []Op
+	table *Table
+	// number is a loop's limit, or the number of a routine, matrix or function.
+	number        int
+	callee        *routine
+	flag          Slot // a loop's Done or a branch's Condition
+	body          []*statement
+	reads, writes Range
+	results       []Slot // take the values of writes
+
+	needed    set  // of ops
+	head      set  // the variables live as a loop's body starts
+	effective bool // something needs what it does
+}
+
+type assignment struct {
+	value  sym.Expr
+	target Slot
+	last   bool // of its simultaneous group
+}
+
+// statements yields every statement of a body, nested ones too, in order.
+func statements(body []*statement) iter.Seq[*statement] {
+	return func(yield func(*statement) bool) { visit(body, yield) }
+}
+
+func visit(body []*statement, yield func(*statement) bool) bool {
+	for _, s := range body {
+		if !yield(s) || !visit(s.body, yield) {
+			return false
+		}
+	}
+	return true
+}
