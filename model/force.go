@@ -1,0 +1,47 @@
+package model
+
+// Force is a spring, an actuator, a force or a torque. The functions below make
+// the usual ones.
+type Force struct {
+	Label
+	// Type is "spring", "actuator", "force" or "torque".
+	Type string
+
+	// A spring joins From, on the first of Bodies, to To, on the second. At
+	// length l it pulls with Stiffness·(l - Length) + Damping·dl/dt + Tension,
+	// in N. An empty Length is the drawn distance.
+	Bodies                              [2]string
+	From, To                            Expr
+	Stiffness, Damping, Length, Tension Expr
+
+	// An actuator's Effort, in N or N m, increases a coordinate of Joint, and the
+	// joint's first body takes the reaction. Coordinate says which, if there are two.
+	Joint, Coordinate string
+	Effort            Expr
+
+	// A force, in N, acts on Body's point At. A torque, in N m, has no point, and
+	// is one number in a planar model. Vector is in world axes, or else in the
+	// axes of the body named Frame.
+	Body, Frame string
+	At, Vector  Expr
+}
+
+// Spring returns a linear spring and damper that is slack as drawn.
+func Spring(first, second string, from, to, stiffness, damping Expr) Force {
+	return Force{Type: "spring", Bodies: [2]string{first, second}, From: from, To: to, Stiffness: stiffness, Damping: damping}
+}
+
+// Actuator returns an effort on a joint's coordinate.
+func Actuator(joint string, effort Expr) Force {
+	return Force{Type: "actuator", Joint: joint, Effort: effort}
+}
+
+// PointForce returns a force on a point of a body, in world axes.
+func PointForce(body string, at, vector Expr) Force {
+	return Force{Type: "force", Body: body, At: at, Vector: vector}
+}
+
+// Torque returns a torque on a body, in world axes.
+func Torque(body string, vector Expr) Force {
+	return Force{Type: "torque", Body: body, Vector: vector}
+}
