@@ -1,0 +1,81 @@
+package linalg
+
+import (
+	"fmt"
+
+	"mbs/program"
+	"mbs/sym"
+)
+
+// System is a linear system inside a program that is being built.
+type System struct {
+	builder  *program.Builder
+	solver   Solver
+	size     int
+	places   int
+	unrolled *unrolled // nil if the program calls the solver
+	matrix   int
+}
+
+// Bind puts a linear system into a program: as kernels for [Unrolled], also when
+// [Auto] picks it, and otherwise as instructions that call the solver. A nil
+// solver means Auto. The size may be 0.
+func Bind(b *program.Builder, s Solver, name string, p Pattern) (*System, error) {
+	system := &System{builder: b, solver: s, size: p.Size, places: len(p.Rows)}
+	if err := system.bind(name, p); err != nil {
+		return nil, fmt.Errorf("matrix %q: %w", name, err)
+	}
+	return system, nil
+}
+
+func (s *System) bind(name string, p Pattern) (err error) {
+	if err := check(p); err != nil {
+		return err
+	}
+	switch auto := s.solver.(type) {
+	case nil:
+		s.solver = Auto{}.choose(p)
+	case interface{ choose(Pattern) Solver }:
+		s.solver = auto.choose(p)
+	}
+	if s.solver == (Unrolled{}) || p.Size == 0 {
+		s.unrolled, err = newUnrolled(s.builder.Graph(), name, p)
+		return err
+	}
+	newFactorization, err := s.solver.Analyze(p)
+	if err != nil {
+		return err
+	}
+	s.matrix = s.builder.Matrix(name, p, newFactorization)
+	return nil
+}
+
+// Solver returns the solver in use, which is never [Auto].
+func (s *System) Solver() Solver { return s.solver }
+
+// Factor emits code that factors the matrix with these values, one for each place
+// of the pattern and in its order. It may be called at several points of a program.
+func (s *System) Factor(values []sym.Expr) {
+	switch {
+	case len(values) != s.places:
+		panic(fmt.Sprintf("linalg: %d values for a pattern of %d places", len(values), s.places))
+	case s.unrolled != nil:
+		s.builder.Assign(s.unrolled.stored, s.unrolled.factor(values))
+	default:
+		s.builder.Factor(s.matrix, values)
+	}
+}
+
+// Solve emits code that sets the variables x to A⁻¹ rhs, where A is the matrix of
+// the last Factor that ran, in any routine of the same run of an entry. The right
+// side may contain x.
+func (s *System) Solve(x, rhs []sym.Expr) {
+	switch {
+	case len(x) != s.size || len(rhs) != s.size:
+		panic(fmt.Sprintf("linalg: %d unknowns and %d equations for a matrix of size %d", len(x), len(rhs), s.size))
+	case s.unrolled != nil:
+		s.builder.Assign(x, s.unrolled.solve(rhs))
+	default:
+		s.builder.Solve(s.matrix, x, rhs)
+	}
+}
