@@ -2,116 +2,174 @@ package linalg
 
 import (
 	"fmt"
+	"math"
 
+	"mbs/internal/crew"
 	"mbs/internal/ordering"
 )
 
-// Sparse orders the unknowns for little fill, and then refactors on that fixed structure.
+// Sparse orders the unknowns for little fill, and then refactors on that fixed
+// structure, in dense tiles of up to 3×3. It takes factors of up to 20 million entries.
 type Sparse struct {
-	// Threads is the most threads that a factorization may use; 0 means 1.
-	// Results are the same, bit for bit, for any number.
+	// Threads is the most threads that a factorization may use; 0 means 1. It uses
+	// one where more would not pay. Results are the same, bit for bit, for any number.
 	Threads int
 }
 
-const maxFill = 50_000_000
+const (
+	maxFill    = 20_000_000
+	maxTerms   = 50_000_000 // products of tiles in a factorization, at 8 bytes each
+	maxThreads = 64
+)
 
 // Name returns "sparse".
 func (Sparse) Name() string { return "sparse" }
 
 // Analyze implements [Solver].
-func (Sparse) Analyze(p Pattern) (func() Factorization, error) {
+func (s Sparse) Analyze(p Pattern) (func() Factorization, error) {
+	a, err := analyze(p)
+	if err != nil {
+		return nil, err
+	}
+	return s.prepare(a)
+}
+
+func (s Sparse) prepare(a *analysis) (func() Factorization, error) {
+	t := a.tiling()
+	if t == nil {
+		return nil, a.tooLarge()
+	}
+	return newPlan(a.Pattern, t, min(s.Threads, maxThreads), worthSharing).factorizations(), nil
+}
+
+// analysis is a pattern with an order of little fill and short chains.
+type analysis struct {
+	Pattern
+	graph     ordering.Graph
+	structure *ordering.Structure // nil if it is too large
+}
+
+func analyze(p Pattern) (*analysis, error) {
 	if err := check(p); err != nil {
 		return nil, err
 	}
 	g := ordering.NewGraph(p.Size, p.Rows, p.Cols)
 	s := ordering.Eliminate(g, ordering.MinimumDegree(g, nil), maxFill)
-	if s == nil {
-		return nil, fmt.Errorf("%w: its factors have over %d entries", ErrTooLarge, maxFill)
+	if s != nil {
+		s = ordering.Eliminate(g, s.Balanced(), maxFill)
 	}
-	places := placesOf(p, s)
-	return func() Factorization {
-		f := &sparseFactors{s: s, places: places, symmetric: p.Symmetric, x: make([]float64, p.Size)}
-		f.all = make([]float64, p.Size+2*len(s.Rows))
-		f.d, f.l, f.u = f.all[:p.Size], f.all[p.Size:][:len(s.Rows)], f.all[p.Size+len(s.Rows):]
-		if p.Symmetric {
-			f.all, f.u = f.all[:p.Size+len(s.Rows)], f.l
-		}
-		return f
-	}, nil
+	return &analysis{p, g, s}, nil
 }
 
-// placesOf returns where each of the pattern's values lies in a list of the
-// diagonal, the lower triangle by columns and the upper triangle by rows.
-func placesOf(p Pattern, s *ordering.Structure) []int {
-	places := make([]int, len(p.Rows))
-	for k := range places {
-		switch i, j := s.Position[p.Rows[k]], s.Position[p.Cols[k]]; {
-		case i == j:
-			places[k] = i
-		case i > j || p.Symmetric:
-			places[k] = p.Size + s.Place(max(i, j), min(i, j))
-		default:
-			places[k] = p.Size + len(s.Rows) + s.Place(j, i)
-		}
-	}
-	return places
+func (a *analysis) tooLarge() error {
+	return fmt.Errorf("%w: its %d unknowns are so widely coupled that the factors would exhaust memory; couple fewer parts to each other, or split the model", ErrTooLarge, a.Size)
 }
 
+// sides returns the number of triangles that are stored.
+func sides(p Pattern) int {
+	if p.Symmetric {
+		return 1
+	}
+	return 2
+}
+
+// tiling returns the quickest tiling, or nil if all are too large.
+func (a *analysis) tiling() (best *ordering.Tiling) {
+	if a.structure == nil {
+		return nil
+	}
+	least := math.Inf(1)
+	for width := len(tileCosts); width > 0; width-- {
+		t := ordering.Tile(a.graph, a.structure, width, maxFill)
+		if t == nil || t.Work()*float64(sides(a.Pattern)) > maxTerms {
+			continue
+		}
+		cost := 0.0
+		for j := range t.Order {
+			cost += factorCost(t, j) + solvesPerFactor*solveCost(t, j)
+		}
+		if cost < least {
+			best, least = t, cost
+		}
+	}
+	return best
+}
+
+// A step solves for the positions, velocities and accelerations with one factorization.
+const solvesPerFactor = 3
+
+// tileCosts are rough times in ns, for each width, of the pieces of a symmetric
+// factorization and of a solution.
+var tileCosts = [...]struct{ pivot, tile, term, solvePivot, solveTile float64 }{
+	{3, 1.5, 0.8, 3, 1.5},
+	{6, 3.5, 2.5, 4.5, 2.5},
+	{14, 8, 7, 7, 5},
+}
+
+func factorCost(t *ordering.Tiling, column int) float64 {
+	costs, tiles := tileCosts[t.Width-1], float64(len(t.Column(column)))
+	return costs.pivot + tiles*costs.tile + tiles*(tiles+1)/2*costs.term
+}
+
+func solveCost(t *ordering.Tiling, column int) float64 {
+	costs := tileCosts[t.Width-1]
+	return costs.solvePivot + float64(len(t.Column(column)))*costs.solveTile
+}
+
+// sparseFactors runs a plan on tiles of one width.
 type sparseFactors struct {
-	s               *ordering.Structure
-	places          []int
-	symmetric       bool
-	all, d, l, u, x []float64
-	failure         PivotError
+	*plan
+	tiles   tiles
+	crew    *crew.Crew
+	values  []float64 // while Factor runs
+	proofs  []float64 // of each share
+	failure PivotError
+}
+
+// tiles hold the numbers of a factorization.
+type tiles interface {
+	// factor computes a range of columns. It returns the sum of each pivot times
+	// its reciprocal, which is finite only if all are usable.
+	factor(values []float64, from, to int) (proof float64)
+	solve(b []float64)
+	reciprocal(tile int32, seat int) float64
+}
+
+func (p *plan) factorizations() func() Factorization {
+	newTiles := [...]func(*plan) func() tiles{newTiles1, newTiles2, newTiles3}[p.width-1](p)
+	p.sources, p.unknowns = nil, nil // the tiles have their own form of these
+	return func() Factorization {
+		shares := len(p.shares) - 1
+		return &sparseFactors{plan: p, tiles: newTiles(), crew: crew.New(shares), proofs: make([]float64, shares)}
+	}
 }
 
 func (f *sparseFactors) Factor(values []float64) error {
-	clear(f.all)
-	for k, at := range f.places {
-		f.all[at] = values[k]
-	}
-	s := f.s
-	for j, pivot := range f.d {
-		r := 1 / pivot
-		if !usable(r) {
-			f.failure = PivotError{s.Order[j], pivot}
-			return &f.failure
-		}
-		f.d[j] = r
-		for p, end := s.Start[j], s.Start[j+1]; p < end; p++ {
-			l, u := f.l[p]*r, f.u[p]*r
-			f.d[s.Rows[p]] -= l * f.u[p]
-			at := s.Start[s.Rows[p]]
-			for q := p + 1; q < end; q++ {
-				for s.Rows[at] != s.Rows[q] {
-					at++
-				}
-				f.l[at] -= f.l[q] * u
-				if !f.symmetric {
-					f.u[at] -= f.u[q] * l
-				}
-			}
-			f.l[p], f.u[p] = l, u
+	values = values[:f.places]
+	proof := 0.0
+	if len(f.proofs) > 0 {
+		f.values = values
+		f.crew.Run(f, len(f.proofs))
+		f.values = nil
+		for _, part := range f.proofs {
+			proof += part
 		}
 	}
-	return nil
+	if proof += f.tiles.factor(values, f.shares[len(f.proofs)], len(f.columns)); proof-proof == 0 {
+		return nil
+	}
+	for _, p := range f.pivots {
+		if r := f.tiles.reciprocal(p.tile, int(p.seat)); !usable(r) {
+			f.failure = PivotError{int(p.unknown), 1 / r}
+			break
+		}
+	}
+	return &f.failure
 }
 
-func (f *sparseFactors) Solve(b []float64) {
-	s, x := f.s, f.x
-	for j, i := range s.Order {
-		x[j] = b[i]
-	}
-	for j, y := range x {
-		for p := s.Start[j]; p < s.Start[j+1]; p++ {
-			x[s.Rows[p]] -= f.l[p] * y
-		}
-	}
-	for j := len(x) - 1; j >= 0; j-- {
-		y := x[j] * f.d[j]
-		for p := s.Start[j+1] - 1; p >= s.Start[j]; p-- {
-			y -= f.u[p] * x[s.Rows[p]]
-		}
-		x[j], b[s.Order[j]] = y, y
-	}
+// Do factors one thread's share.
+func (f *sparseFactors) Do(part, _ int) {
+	f.proofs[part] = f.tiles.factor(f.values, f.shares[part], f.shares[part+1])
 }
+
+func (f *sparseFactors) Solve(b []float64) { f.tiles.solve(b[:len(f.pivots)]) }

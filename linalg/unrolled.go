@@ -92,3 +92,20 @@ func (u *unrolled) solve(rhs []sym.Expr) []sym.Expr {
 	}
 	return x
 }
+
+// placesOf returns where each of the pattern's values lies in a list of the
+// diagonal, the lower triangle by columns and the upper triangle by rows.
+func placesOf(p Pattern, s *ordering.Structure) []int {
+	places := make([]int, len(p.Rows))
+	for k := range places {
+		switch i, j := s.Position[p.Rows[k]], s.Position[p.Cols[k]]; {
+		case i == j:
+			places[k] = i
+		case i > j || p.Symmetric:
+			places[k] = p.Size + s.Place(max(i, j), min(i, j))
+		default:
+			places[k] = p.Size + len(s.Rows) + s.Place(j, i)
+		}
+	}
+	return places
+}

@@ -19,8 +19,8 @@ type Graph struct {
 // NewGraph returns the graph of a matrix with places (rows[k], cols[k]), all
 // of which must lie inside it.
 func NewGraph(size int, rows, cols []int) Graph {
-	if size == 0 {
-		return Graph{start: []int{0}}
+	if len(rows) == 0 {
+		return Graph{start: make([]int, size+1)}
 	}
 	both := sparse.NewCOO(size, size, slices.Concat(rows, cols), slices.Concat(cols, rows), make([]float64, 2*len(rows)))
 	compressed := both.ToCSR().RawMatrix()
