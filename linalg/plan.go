@@ -41,11 +41,13 @@ type term struct{ scaled, unscaled int32 }
 
 type pivot struct{ unknown, tile, seat int32 }
 
-// sweep is a triangular solution. Its k-th step takes links[ends[k]:ends[k+1]].
+// sweep is a triangular solution, with one step for each column.
 type sweep struct {
 	ends  []int32
 	links []link
 }
+
+func (s sweep) step(k int) []link { return s.links[s.ends[k]:s.ends[k+1]] }
 
 // link subtracts a tile times the unknowns of a column.
 type link struct{ tile, column int32 }
@@ -66,7 +68,7 @@ func newPlan(p Pattern, t *ordering.Tiling, threads int, leastSaving float64) *p
 	interleaved := *t
 	interleaved.Structure = ordering.Eliminate(t.Graph, t.Interleaved(), len(t.Rows))
 	b := planner{plan: &plan{width: t.Width, symmetric: p.Symmetric, places: len(p.Rows)}, Tiling: &interleaved}
-	b.share(threads, leastSaving/float64(sides(p)))
+	b.share(threads, leastSaving/sides(p))
 	b.layOut()
 	b.placeValues(p)
 	b.listTerms()

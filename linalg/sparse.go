@@ -1,12 +1,6 @@
 package linalg
 
-import (
-	"fmt"
-	"math"
-
-	"mbs/internal/crew"
-	"mbs/internal/ordering"
-)
+import "mbs/internal/crew"
 
 // Sparse orders the unknowns for little fill, and then refactors on that fixed
 // structure, in dense tiles of up to 3×3. It takes factors of up to 20 million entries.
@@ -31,89 +25,7 @@ func (s Sparse) Analyze(p Pattern) (func() Factorization, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.prepare(a)
-}
-
-func (s Sparse) prepare(a *analysis) (func() Factorization, error) {
-	t := a.tiling()
-	if t == nil {
-		return nil, a.tooLarge()
-	}
-	return newPlan(a.Pattern, t, min(s.Threads, maxThreads), worthSharing).factorizations(), nil
-}
-
-// analysis is a pattern with an order of little fill and short chains.
-type analysis struct {
-	Pattern
-	graph     ordering.Graph
-	structure *ordering.Structure // nil if it is too large
-}
-
-func analyze(p Pattern) (*analysis, error) {
-	if err := check(p); err != nil {
-		return nil, err
-	}
-	g := ordering.NewGraph(p.Size, p.Rows, p.Cols)
-	s := ordering.Eliminate(g, ordering.MinimumDegree(g, nil), maxFill)
-	if s != nil {
-		s = ordering.Eliminate(g, s.Balanced(), maxFill)
-	}
-	return &analysis{p, g, s}, nil
-}
-
-func (a *analysis) tooLarge() error {
-	return fmt.Errorf("%w: its %d unknowns are so widely coupled that the factors would exhaust memory; couple fewer parts to each other, or split the model", ErrTooLarge, a.Size)
-}
-
-// sides returns the number of triangles that are stored.
-func sides(p Pattern) int {
-	if p.Symmetric {
-		return 1
-	}
-	return 2
-}
-
-// tiling returns the quickest tiling, or nil if all are too large.
-func (a *analysis) tiling() (best *ordering.Tiling) {
-	if a.structure == nil {
-		return nil
-	}
-	least := math.Inf(1)
-	for width := len(tileCosts); width > 0; width-- {
-		t := ordering.Tile(a.graph, a.structure, width, maxFill)
-		if t == nil || t.Work()*float64(sides(a.Pattern)) > maxTerms {
-			continue
-		}
-		cost := 0.0
-		for j := range t.Order {
-			cost += factorCost(t, j) + solvesPerFactor*solveCost(t, j)
-		}
-		if cost < least {
-			best, least = t, cost
-		}
-	}
-	return best
-}
-
-// A step solves for the positions, velocities and accelerations with one factorization.
-const solvesPerFactor = 3
-
-// tileCosts are rough times in ns, for each width, of the pieces of a symmetric
-// factorization and of a solution.
-var tileCosts = [...]struct{ pivot, tile, term, solvePivot, solveTile float64 }{
-	{3, 1.5, 0.8, 3, 1.5},
-	{6, 3.5, 2.5, 4.5, 2.5},
-	{14, 8, 7, 7, 5},
-}
-
-func factorCost(t *ordering.Tiling, column int) float64 {
-	costs, tiles := tileCosts[t.Width-1], float64(len(t.Column(column)))
-	return costs.pivot + tiles*costs.tile + tiles*(tiles+1)/2*costs.term
-}
-
-func solveCost(t *ordering.Tiling, column int) float64 {
-	costs := tileCosts[t.Width-1]
-	return costs.solvePivot + float64(len(t.Column(column)))*costs.solveTile
+	return a.prepare(s)
 }
 
 // sparseFactors runs a plan on tiles of one width.

@@ -28,23 +28,35 @@ func Bind(b *program.Builder, s Solver, name string, p Pattern) (*System, error)
 	return system, nil
 }
 
-func (s *System) bind(name string, p Pattern) (err error) {
-	if err := check(p); err != nil {
-		return err
+func (s *System) bind(name string, p Pattern) error {
+	if s.solver == nil {
+		s.solver = Auto{}
 	}
-	switch auto := s.solver.(type) {
-	case nil:
-		s.solver = Auto{}.choose(p)
-	case interface{ choose(Pattern) Solver }:
-		s.solver = auto.choose(p)
-	}
-	if s.solver == (Unrolled{}) || p.Size == 0 {
-		s.unrolled, err = newUnrolled(s.builder.Graph(), name, p)
-		return err
-	}
-	newFactorization, err := s.solver.Analyze(p)
-	if err != nil {
-		return err
+	var newFactorization func() Factorization
+	switch s.solver.(type) {
+	case Auto, *Auto, Unrolled, *Unrolled:
+		a, err := analyze(p)
+		if err != nil {
+			return err
+		}
+		if auto, ok := s.solver.(interface{ choose(*analysis) Solver }); ok {
+			s.solver = auto.choose(a)
+		}
+		if s.solver.Name() == (Unrolled{}).Name() {
+			s.unrolled, err = newUnrolled(s.builder, name, a)
+			return err
+		}
+		if newFactorization, err = a.prepare(s.solver); err != nil {
+			return err
+		}
+	default:
+		err := check(p)
+		if err != nil || p.Size == 0 {
+			return err
+		}
+		if newFactorization, err = s.solver.Analyze(p); err != nil {
+			return err
+		}
 	}
 	s.matrix = s.builder.Matrix(name, p, newFactorization)
 	return nil
@@ -60,8 +72,8 @@ func (s *System) Factor(values []sym.Expr) {
 	case len(values) != s.places:
 		panic(fmt.Sprintf("linalg: %d values for a pattern of %d places", len(values), s.places))
 	case s.unrolled != nil:
-		s.builder.Assign(s.unrolled.stored, s.unrolled.factor(values))
-	default:
+		s.unrolled.factor(values)
+	case s.size > 0:
 		s.builder.Factor(s.matrix, values)
 	}
 }
@@ -74,8 +86,8 @@ func (s *System) Solve(x, rhs []sym.Expr) {
 	case len(x) != s.size || len(rhs) != s.size:
 		panic(fmt.Sprintf("linalg: %d unknowns and %d equations for a matrix of size %d", len(x), len(rhs), s.size))
 	case s.unrolled != nil:
-		s.builder.Assign(x, s.unrolled.solve(rhs))
-	default:
+		s.unrolled.solve(x, rhs)
+	case s.size > 0:
 		s.builder.Solve(s.matrix, x, rhs)
 	}
 }

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"mbs/internal/ordering"
+	"mbs/program"
 	"mbs/sym"
 )
 
 // Unrolled writes the factorization and the solution as straight-line arithmetic
-// in the step program, which then calls nothing. A zero pivot shows as a
-// solution that is not finite.
+// in the step program, which then calls nothing. A zero pivot shows as a solution
+// that is not finite. It takes factorizations of up to a million multiplications.
 type Unrolled struct{}
 
-const maxUnrolled = 2_000_000
+const maxUnrolled = 1_000_000
 
 // Name returns "unrolled".
 func (Unrolled) Name() string { return "unrolled" }
@@ -22,90 +23,80 @@ func (Unrolled) Name() string { return "unrolled" }
 // numbers, this is [Sparse].
 func (Unrolled) Analyze(p Pattern) (func() Factorization, error) { return Sparse{}.Analyze(p) }
 
+// unrolled runs a plan of 1×1 tiles on expressions. It sets variables column by
+// column, so that a regular matrix gives periodic code, which can become a loop.
 type unrolled struct {
-	s         *ordering.Structure
-	symmetric bool
-	places    []int
-	stored    []sym.Expr
+	*plan
+	builder          *program.Builder
+	scaled, unscaled []sym.Expr // by tile: a variable, or 0 where the pattern leaves nothing
+	halfway          []sym.Expr // by column: the solution of L y = b
 }
 
-func newUnrolled(graph *sym.Graph, name string, p Pattern) (*unrolled, error) {
-	g := ordering.NewGraph(p.Size, p.Rows, p.Cols)
-	s := ordering.Eliminate(g, ordering.MinimumDegree(g, nil), maxUnrolled)
-	if s == nil || s.Work() > maxUnrolled {
-		return nil, fmt.Errorf("%w: unrolled, it takes over %d operations; use the sparse solver", ErrTooLarge, maxUnrolled)
+func newUnrolled(b *program.Builder, name string, a *analysis) (*unrolled, error) {
+	if a.work() > maxUnrolled {
+		return nil, fmt.Errorf("%w: unrolled, its factorization takes over %d multiplications; use the sparse solver", ErrTooLarge, maxUnrolled)
 	}
-	u := &unrolled{s: s, symmetric: p.Symmetric, places: placesOf(p, s)}
-	u.stored = slices.Concat(graph.Variables(name+".reciprocal", p.Size), graph.Variables(name+".lower", len(s.Rows)))
-	if !p.Symmetric {
-		u.stored = append(u.stored, graph.Variables(name+".upper", len(s.Rows))...)
+	p, g := newPlan(a.Pattern, ordering.Tile(a.graph, a.structure, 1, maxUnrolled), 1, 0), b.Graph()
+	u := &unrolled{
+		plan: p, builder: b,
+		scaled:   g.Variables(name+".factor", len(p.sources)),
+		unscaled: g.Variables(name+".reduced", len(p.sources)),
+		halfway:  g.Variables(name+".forward", a.Size),
+	}
+	for tile, source := range p.sources {
+		if source == vacant && !slices.ContainsFunc(u.termsOf(int32(tile)), u.counts) {
+			u.scaled[tile], u.unscaled[tile] = sym.Expr{}, sym.Expr{}
+		}
 	}
 	return u, nil
 }
 
-func (u *unrolled) split(all []sym.Expr) (diagonal, lower, upper []sym.Expr) {
-	n := len(u.s.Order)
-	return all[:n], all[n:][:len(u.s.Rows)], all[len(all)-len(u.s.Rows):]
+func (u *unrolled) termsOf(tile int32) []term { return u.terms[u.ends[tile]:u.ends[tile+1]] }
+
+func (u *unrolled) counts(t term) bool {
+	return !u.scaled[t.scaled].IsZero() && !u.unscaled[t.unscaled].IsZero()
 }
 
-func (u *unrolled) factor(values []sym.Expr) []sym.Expr {
-	s, all := u.s, make([]sym.Expr, len(u.stored))
-	for k, at := range u.places {
-		all[at] = values[k]
+// reduced returns a tile's value less some terms, as a chain of multiply-adds.
+func (u *unrolled) reduced(values []sym.Expr, tile int32, terms []term) (sum sym.Expr) {
+	if source := u.sources[tile]; source != vacant {
+		sum = values[source]
 	}
-	d, lower, upper := u.split(all)
-	for j := range d {
-		d[j] = sym.Const(1).Div(d[j])
-		for p, end := s.Start[j], s.Start[j+1]; p < end; p++ {
-			i := s.Rows[p]
-			l, v := lower[p].Mul(d[j]), upper[p].Mul(d[j])
-			d[i] = d[i].Sub(l.Mul(upper[p]))
-			for q := p + 1; q < end; q++ {
-				at := s.Place(s.Rows[q], i)
-				lower[at] = lower[at].Sub(lower[q].Mul(v))
-				if !u.symmetric {
-					upper[at] = upper[at].Sub(upper[q].Mul(l))
-				}
+	for _, t := range terms {
+		sum = sum.Sub(u.scaled[t.scaled].Mul(u.unscaled[t.unscaled]))
+	}
+	return sum
+}
+
+func (u *unrolled) factor(values []sym.Expr) {
+	b := u.builder
+	for _, c := range u.columns {
+		terms := u.termsOf(c.diagonal)
+		b.Set(u.unscaled[c.diagonal], u.reduced(values, c.diagonal, terms))
+		b.Set(u.scaled[c.diagonal], sym.Const(1).Div(u.unscaled[c.diagonal]))
+		for tile := c.diagonal + 1; tile < c.end; tile++ {
+			if !u.scaled[tile].IsZero() {
+				b.Set(u.unscaled[tile], u.reduced(values, tile, u.termsOf(tile)))
+				b.Set(u.scaled[tile], u.unscaled[tile].Mul(u.scaled[c.diagonal]))
 			}
-			lower[p], upper[p] = l, v
 		}
 	}
-	return all
 }
 
-func (u *unrolled) solve(rhs []sym.Expr) []sym.Expr {
-	s := u.s
-	d, lower, upper := u.split(u.stored)
-	x := slices.Clone(rhs)
-	for j, unknown := range s.Order {
-		for p := s.Start[j]; p < s.Start[j+1]; p++ {
-			i := s.Order[s.Rows[p]]
-			x[i] = x[i].Sub(lower[p].Mul(x[unknown]))
+// solve reads all of rhs before it sets any of x.
+func (u *unrolled) solve(x, rhs []sym.Expr) {
+	for k, unknown := range u.unknowns {
+		sum := rhs[unknown]
+		for _, l := range u.forward.step(k) {
+			sum = sum.Sub(u.scaled[l.tile].Mul(u.halfway[l.column]))
 		}
+		u.builder.Set(u.halfway[k], sum)
 	}
-	for j, unknown := range slices.Backward(s.Order) {
-		y := x[unknown].Mul(d[j])
-		for p := s.Start[j+1] - 1; p >= s.Start[j]; p-- {
-			y = y.Sub(upper[p].Mul(x[s.Order[s.Rows[p]]]))
+	for k, unknown := range slices.Backward(u.unknowns) {
+		sum := u.halfway[k].Mul(u.scaled[u.columns[k].diagonal])
+		for _, l := range u.backward.step(len(u.unknowns) - 1 - k) {
+			sum = sum.Sub(u.scaled[l.tile].Mul(x[u.unknowns[l.column]]))
 		}
-		x[unknown] = y
+		u.builder.Set(x[unknown], sum)
 	}
-	return x
-}
-
-// placesOf returns where each of the pattern's values lies in a list of the
-// diagonal, the lower triangle by columns and the upper triangle by rows.
-func placesOf(p Pattern, s *ordering.Structure) []int {
-	places := make([]int, len(p.Rows))
-	for k := range places {
-		switch i, j := s.Position[p.Rows[k]], s.Position[p.Cols[k]]; {
-		case i == j:
-			places[k] = i
-		case i > j || p.Symmetric:
-			places[k] = p.Size + s.Place(max(i, j), min(i, j))
-		default:
-			places[k] = p.Size + len(s.Rows) + s.Place(j, i)
-		}
-	}
-	return places
 }
