@@ -1,0 +1,81 @@
+package coords
+
+import (
+	"math"
+
+	"mbs/internal/stencil"
+	"mbs/model/mechanism"
+	"mbs/sym"
+)
+
+// constraints differentiates the constraints of bodies and joints, and adds the user's.
+func (d *deriver) constraints() {
+	d.Constraints = make([]Constraint, 0, len(d.fixed)+len(d.m.Constraints))
+	for _, p := range d.fixed {
+		c := d.constraint(p.source, p.residual, true)
+		if len(c.Row) == 0 && d.vanishes(p.residual, flatness*d.lever) {
+			d.guard(p.source, sym.LessEqual(sym.Abs(p.residual), sym.Const(10*flatness*d.lever)))
+			continue
+		}
+		// Rigid motion hardly changes the size of these gradients.
+		square := 0.0
+		for _, t := range c.Row {
+			square += math.Pow(d.atDrawn(t.Value)/d.Variables[t.Index].Lever, 2)
+		}
+		if c.Gain = sym.Const(math.Sqrt(square)); !(square > 0) {
+			c.Gain = d.gain(c.Row)
+		}
+		c.Curvature = d.curvature(c.Row)
+		d.Constraints = append(d.Constraints, c)
+	}
+	for _, given := range d.m.Constraints {
+		d.Constraints = append(d.Constraints, d.given(given))
+	}
+	for _, given := range d.m.Initial {
+		d.Initial = append(d.Initial, d.given(given))
+	}
+}
+
+func (d *deriver) given(given mechanism.Constraint) Constraint {
+	c := d.constraint(given.Source, d.Express(given.Residual), !given.Velocity)
+	c.Gain, c.Effort = d.gain(c.Row), given.Effort
+	return c
+}
+
+func (d *deriver) constraint(source mechanism.Source, residual sym.Expr, holonomic bool) Constraint {
+	c := Constraint{Source: source, Holonomic: holonomic, Length: d.lever}
+	if holonomic {
+		c.Position, c.Velocity, c.Row = residual, d.Rate(residual), d.gradient(residual)
+	} else {
+		c.Velocity, c.Row = residual, d.bySpeed(residual)
+	}
+	c.Acceleration = d.Rate(c.Velocity)
+	for _, t := range c.Row {
+		c.Length = min(c.Length, d.Variables[t.Index].Size*d.Variables[t.Index].Lever)
+	}
+	return c
+}
+
+// gain returns the length of a row in displacements, or 1 where it vanishes.
+func (d *deriver) gain(row []sym.Term) sym.Expr {
+	square := sym.Sum(stencil.Each(len(row), func(k int) sym.Expr {
+		return row[k].Value.Scale(1 / d.Variables[row[k].Index].Lever).Square()
+	})...)
+	return sym.Select(square, sym.Sqrt(square), sym.Const(1))
+}
+
+// curvature returns the lower triangle of a row's gradient, if that is constant.
+func (d *deriver) curvature(row []sym.Term) []Entry {
+	var entries []Entry
+	for _, first := range row {
+		for _, second := range d.gradient(first.Value) {
+			if len(d.gradient(second.Value)) > 0 {
+				return nil
+			}
+			if first.Index >= second.Index {
+				entries = append(entries, Entry{first.Index, second.Index, second.Value})
+			}
+		}
+	}
+	return entries
+}
