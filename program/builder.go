@@ -27,6 +27,8 @@ type Builder struct {
 	byName    map[string]int // of functions
 	open      *[]*statement  // the body being recorded
 	err       error
+
+	smallestRolled int
 }
 
 // matrix is a Matrix and the vector in which its systems are solved.
@@ -37,7 +39,10 @@ type matrix struct {
 
 // NewBuilder returns a builder for expressions of g.
 func NewBuilder(g *sym.Graph) *Builder {
-	return &Builder{graph: g, byName: map[string]int{}, variables: variables{presets: map[Slot]float64{}}}
+	return &Builder{
+		graph: g, byName: map[string]int{}, variables: variables{presets: map[Slot]float64{}},
+		smallestRolled: smallestRolled,
+	}
 }
 
 // Graph returns the builder's graph.
@@ -274,7 +279,9 @@ func (b *Builder) Finish() (*Program, error) {
 	routines := lower(b.graph, &b.variables, b.routines)
 	routines = eliminate(&b.variables, routines)
 	routines = append([]*routine{hoist(&b.variables, routines)}, routines...)
-	p := b.emit(routines)
+	b.variables.leading = slices.Concat(b.state, b.exposed)
+	arrays := roll(&b.variables, routines, b.smallestRolled)
+	p := b.emit(routines, arrays, allocate(arrays, routines))
 	if err := cmp.Or(b.err, p.Validate()); err != nil {
 		return nil, err
 	}

@@ -15,30 +15,34 @@ type emitter struct {
 	// These map the builder's numbers to the program's, which leave out the unused.
 	matrixIndex, functionIndex, arrayIndex map[int]int
 	flags                                  []label
+	checks                                 validation
 	loadedAt                               []int32 // by variable: 1 + its Load in the kernel at hand, or 0
 }
 
-func (b *Builder) emit(routines []*routine) *Program {
-	p := &Program{State: len(b.state)}
+func (b *Builder) emit(routines []*routine, l *layout, size int) *Program {
+	p := &Program{State: len(b.state), Memory: make([]float64, size)}
 	e := emitter{
-		Builder: b, program: p,
+		Builder: b, program: p, slots: l.slots(), checks: validation{Program: p},
 		matrixIndex: map[int]int{}, functionIndex: map[int]int{}, arrayIndex: map[int]int{},
 		loadedAt: make([]int32, len(b.variables.all)),
 	}
-	leading := slices.Concat(b.state, b.exposed)
-	var size int
-	e.slots, size = allocate(&b.variables, leading, routines)
-	p.Memory = make([]float64, size)
 	p.names = slotNames{words: words{list: b.variables.words.list}, slots: make([]label, size), accesses: map[*Kernel][]label{}}
 	for n, v := range slices.Backward(b.variables.all) {
 		if s := e.slots[n]; s != nowhere {
 			p.names.slots[s] = v.label
-			if v.role != scratch {
-				p.Memory[s] = b.variables.presets[Slot(n)]
-			}
 		}
 	}
-	for s, n := range leading {
+	for n, value := range b.variables.presets {
+		if b.variables.all[n].role != scratch {
+			p.Memory[e.slots[n]] = value
+		}
+	}
+	for _, a := range l.arrays {
+		if a.presets != nil {
+			copy(p.Memory[a.origin:], a.presets)
+		}
+	}
+	for s, n := range b.variables.leading {
 		p.names.declared = append(p.names.declared, declared{b.variables.all[n].id, Slot(s)})
 	}
 	slices.SortFunc(p.names.declared, func(a, b declared) int { return cmp.Compare(a.id, b.id) })
@@ -126,12 +130,30 @@ func (e *emitter) kernel(s *statement) *Kernel {
 		case op.Kind == Load || op.Kind == Store:
 			labels = append(labels, e.variables.all[op.A].label)
 			op.A = int32(e.slots[op.A])
+		case op.Kind == LoadColumn || op.Kind == StoreColumn:
+			labels = append(labels, e.variables.all[k.Table.Columns[op.A].At(0)].label)
 		case op.Math == sym.OpLookup:
 			op.B = int32(listed(e.arrayIndex, int(op.B), &e.program.Arrays, func() []float64 { return e.graph.Arrays()[op.B] }))
 		}
 	}
 	e.program.names.accesses[k] = labels
+	if k.Table != nil {
+		e.table(k)
+	}
 	return k
+}
+
+func (e *emitter) table(k *Kernel) {
+	for i := range k.Table.Columns {
+		c := &k.Table.Columns[i]
+		for row, n := range c.Slots {
+			c.Slots[row] = e.slots[n]
+		}
+		if c.Slots == nil {
+			c.Start = e.slots[c.Start]
+		}
+	}
+	k.Table.Independent = k.Table.Independent || e.checks.independent(k)
 }
 
 // storeEarly moves each store up to its value, or to the load of its variable

@@ -138,11 +138,12 @@ func (a *liveness) invoke(s *statement, live set) {
 	r := s.callee
 	a.include(r.out, live)
 	a.include(a.routine.read, r.read)
-	s.effective = r.effective
+	s.effective, s.head = r.effective, append(s.head[:0], live...)
 	// What merely passes through the routine for another caller is not live here.
 	for i := range live {
 		live[i] = r.in[i] & (live[i] | r.read[i])
 	}
+	s.head.include(live)
 }
 
 func (a *liveness) exchange(s *statement, live set) {

@@ -39,8 +39,13 @@ type statement struct {
 	assignments []assignment
 	// ops has at most one Load and one Store for a variable, in that order, so
 	// it may be reordered as a graph. A Constant has its bits in B and C.
-	ops   []Op
+	ops []Op
+	// table has variables for slots, but true strides.
 	table *Table
+	// shapes stand for ops while a kernel is being rolled. They alone use the
+	// variables from firstTemporary on that they mention.
+	shapes         []*shape
+	firstTemporary Slot
 	// number is a loop's limit, or the number of a routine, matrix or function.
 	number        int
 	callee        *routine
@@ -50,7 +55,7 @@ type statement struct {
 	results       []Slot // take the values of writes
 
 	needed    set  // of ops
-	head      set  // the variables live as a loop's body starts
+	head      set  // the variables live as a loop's body starts, or around an invocation
 	effective bool // something needs what it does
 }
 

@@ -17,6 +17,14 @@ func (op Op) operands() int {
 	return op.Math.Arity()
 }
 
+// inputs returns the values that op uses, and how many they are.
+func (op *Op) inputs() (values [3]int32, n int) {
+	if op.Kind == Store || op.Kind == StoreColumn {
+		return [3]int32{op.B}, 1
+	}
+	return [3]int32{op.A, op.B, op.C}, op.operands()
+}
+
 // renumbered returns op with each value v that it uses replaced by to[v].
 func (op Op) renumbered(to []int32) Op {
 	if op.Kind == Store || op.Kind == StoreColumn {

@@ -27,8 +27,11 @@ type variable struct {
 type variables struct {
 	all     []variable
 	numbers []Slot // by expression ID: 1 + the number, or 0
+	blocks  []Range
+	leading []Slot // the state, then what is exposed
 	presets map[Slot]float64
 	words   words
+	made    int32 // temporaries
 }
 
 func (vs *variables) add(r role, l label) Slot {
@@ -62,9 +65,16 @@ func (vs *variables) of(v sym.Expr) Slot {
 // block adds n variables that will have adjacent slots.
 func (vs *variables) block(name string, n int) Range {
 	r := Range{Slot(len(vs.all)), n}
+	vs.blocks = append(vs.blocks, r)
 	word := vs.words.number(name)
 	for i := range n {
 		vs.all[vs.add(exchanged, label{word, int32(i + 1)})].assigned = true
 	}
 	return r
+}
+
+// temporary adds a scratch variable that no expression stands for.
+func (vs *variables) temporary(word int32) Slot {
+	vs.made++
+	return vs.add(scratch, label{word, vs.made})
 }
