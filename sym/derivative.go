@@ -124,7 +124,7 @@ func chain(e Expr, d [3]Expr) Expr {
 		return b.Mul(d[0]).Sub(a.Mul(d[1])).Mul(inverseOrZero(a.Square().Add(b.Square())))
 	case OpPow:
 		byBase := Select(a, b.Mul(Pow(a, b.Sub(one))), LessEqual(b, one).Mul(LessEqual(one, b)))
-		byExponent := Select(a, e.Mul(Log(a)), Expr{})
+		byExponent := Select(Less(Expr{}, a), e.Mul(Log(a)), Expr{})
 		return byBase.Mul(d[0]).Add(byExponent.Mul(d[1]))
 	case OpGiven:
 		return d[1]
