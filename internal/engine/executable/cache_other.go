@@ -1,0 +1,4 @@
+package executable
+
+// synchronize has nothing to do where the processor notices new code by itself.
+func synchronize(_, _ uintptr) {}
