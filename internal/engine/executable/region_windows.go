@@ -26,3 +26,10 @@ func load(code []byte) (region, error) {
 func (r region) address() uintptr { return uintptr(r) }
 
 func (r region) release() { _ = windows.VirtualFree(uintptr(r), 0, windows.MEM_RELEASE) } // a failure only wastes the pages
+
+var flushInstructionCache = windows.NewLazySystemDLL("kernel32.dll").NewProc("FlushInstructionCache")
+
+// synchronize makes instruction fetches see the bytes written at an address.
+func synchronize(address, size uintptr) {
+	_, _, _ = flushInstructionCache.Call(uintptr(windows.CurrentProcess()), address, size) // it fails only for a bad process
+}

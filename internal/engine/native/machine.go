@@ -62,18 +62,21 @@ func (m *Machine) Run(routine int) { m.run(&m.frames[0], m.code.entries[routine]
 
 // run runs the code at an offset to its end, and serves its requests.
 func (m *Machine) run(f *frame, offset int) {
-	c := m.code
-	next, request := c.text.Address()+uintptr(offset), f.cell(requestCell)
-	for {
-		*request = finished
-		enter(next, address(m.memory)+c.bias, address(c.pool)+c.bias, address(f.floats)+uintptr(8*f.origin)+c.bias, budget)
-		if *request == finished {
-			break
-		}
-		next = uintptr(*f.cell(resumeCell))
-		m.serve(f, int(*request))
+	request := m.advance(f, m.code.text.Address()+uintptr(offset))
+	for request != finished {
+		next := uintptr(*f.cell(resumeCell))
+		m.serve(f, request)
+		request = m.advance(f, next)
 	}
+}
+
+// advance runs the code at an address until it exits, and returns its request.
+func (m *Machine) advance(f *frame, code uintptr) int {
+	bias, request := m.code.bias, f.cell(requestCell)
+	*request = finished
+	enter(code, address(m.memory)+bias, address(m.code.pool)+bias, address(f.floats)+uintptr(8*f.origin)+bias, budget)
 	runtime.KeepAlive(m)
+	return int(*request)
 }
 
 // serve does what the code asked for. Its prologue is where Go may preempt.
