@@ -1,0 +1,57 @@
+package formulation
+
+import (
+	"mbs/internal/penalty"
+	"mbs/internal/stencil"
+	"mbs/sym"
+)
+
+// Index1 enforces the constraints on accelerations, and then projects positions
+// and velocities. It works with implicit and explicit integrators.
+type Index1 struct {
+	// Without the projections, the constraints drift.
+	SkipPositionProjection, SkipVelocityProjection bool
+}
+
+// Name returns "index1".
+func (Index1) Name() string { return "index1" }
+
+// widestGap is the share of its length by which a constraint may be open after
+// the projection, in a step that is still sound.
+const widestGap = 1e-3
+
+// Write implements [Formulation].
+func (f Index1) Write(s *Step) error {
+	e, n := s.Equations, newNewton(s, false)
+	sound := sym.Const(1)
+	remember := s.stages(func(i int, last bool) {
+		_, implicit := s.Tableau.Own(i)
+		project := n.project
+		if implicit > 0 {
+			sound = sound.Mul(n.solve(i))
+		} else {
+			project = s.Projector.Project
+			s.Projector.Factor()
+		}
+		if last && !f.SkipPositionProjection {
+			project(e.Position, position)
+		}
+		if last && !f.SkipVelocityProjection {
+			project(e.Velocity, velocity)
+		}
+		if implicit == 0 {
+			s.Projector.Accelerate(s.Multiplier)
+		}
+	})
+	if n.err != nil {
+		return n.err
+	}
+	if !f.SkipPositionProjection {
+		gap := stencil.MeanSquare(len(e.Constraints), func(i int) sym.Expr {
+			return e.Constraints[i].Relative(e.Constraints[i].Position)
+		})
+		sound = sound.Mul(sym.Less(gap, sym.Const(widestGap*widestGap)))
+	}
+	s.Accept(sound.Mul(penalty.Finite(e.Velocity, e.Acceleration)), remember)
+	return nil
+}

@@ -1,0 +1,138 @@
+package formulation
+
+import (
+	"mbs/internal/penalty"
+	"mbs/internal/stencil"
+	"mbs/sym"
+)
+
+// Sizes are root mean squares, as shares of the size of the bodies.
+const (
+	defaultIterations = 25
+	// With an exact tangent, a change of 3e-4 leaves an error of its square.
+	quadraticChange  = 3e-4
+	negligibleChange = 1e-11
+	// The first change is about the integrator's own error. A later one this
+	// much smaller leaves an error far below it.
+	shareOfFirst = 1e-2
+	closedGap    = 1e-6
+	// A step that runs out of iterations is sound if within these.
+	soundChange, soundGap = 1e-5, 1e-4
+	// A user who caps the iterations has chosen time over accuracy.
+	cappedChange, cappedGap = 1e-2, 1e-3
+)
+
+// judge decides, after each iteration, how much of its change to take, whether to
+// factor again, and whether to stop. It compares squares.
+type judge struct {
+	n  *newton
+	cv sym.Expr
+
+	limit          int
+	done, refactor sym.Expr
+	count          sym.Expr
+	// change judges states by their own size; rough counts small ones in SI units.
+	change, rough, gap sym.Expr
+	first, last, share sym.Expr
+}
+
+func newJudge(n *newton, cv sym.Expr) *judge {
+	b, g := n.Builder, n.Builder.Graph()
+	j := &judge{
+		n: n, cv: cv, limit: n.MaxIterations, done: g.Variable("converged"), refactor: sym.Const(1), count: g.Variable("iteration"),
+		change: g.Variable("change"), rough: g.Variable("rough_change"), gap: g.Variable("gap"),
+		first: g.Variable("first_change"), last: g.Variable("last_change"), share: g.Variable("share"),
+	}
+	if j.limit == 0 {
+		j.limit = defaultIterations
+	}
+	b.Assign([]sym.Expr{j.count, j.first, j.last, j.share}, []sym.Expr{{}, {}, {}, sym.Const(1)})
+	if !n.exact() {
+		j.refactor = g.Variable("refactor")
+		b.Set(j.refactor, sym.Const(1))
+	}
+	return j
+}
+
+func below(square sym.Expr, bound float64) sym.Expr {
+	return sym.LessEqual(square, sym.Const(bound*bound))
+}
+
+func (j *judge) measure() {
+	n, b, e := j.n, j.n.Builder, j.n.Equations
+	reach := n.Size.Square().Scale(0.25).Square()
+	motion := penalty.Relative(e, n.change).Mul(reach)
+	states := func(least float64) sym.Expr {
+		var terms []sym.Expr
+		for i := len(e.Position); i < len(e.Velocity); i++ {
+			size := e.Velocity[i].Square().Add(n.Before.Velocity[i].Square()).Add(sym.Const(least * least))
+			terms = append(terms, n.change[i].Square().Div(size))
+		}
+		return sym.Sum(terms...).Mul(j.cv.Square()).Scale(1 / float64(max(len(terms), 1)))
+	}
+	b.Set(j.change, motion.Add(states(1e-3)))
+	b.Set(j.rough, motion.Add(states(1)))
+	b.Set(j.gap, reach.Mul(stencil.MeanSquare(len(n.scaled), func(i int) sym.Expr { return n.scaled[i].Mul(n.jacobian.Softness[i]) })))
+	b.Set(j.count, j.count.Add(sym.Const(1)))
+}
+
+// assess judges an iteration, and returns the share of its change to take.
+func (j *judge) assess() sym.Expr {
+	n, b := j.n, j.n.Builder
+	j.measure()
+	var small sym.Expr
+	switch {
+	case n.Tolerance > 0:
+		small = below(j.change, n.Tolerance)
+	case n.exact():
+		small = below(j.change, quadraticChange)
+	default:
+		stalled := sym.Less(sym.Const(4), j.count).Mul(sym.Less(j.last.Scale(0.25), j.change)).Mul(below(j.rough, soundChange/100))
+		dwindled := sym.LessEqual(j.change, j.first.Scale(shareOfFirst*shareOfFirst)).Mul(below(j.rough, quadraticChange))
+		small = sym.Max(sym.Max(below(j.change, negligibleChange), stalled), dwindled)
+	}
+	b.Set(j.done, small.Mul(below(j.gap, closedGap)))
+	if n.exact() {
+		return sym.Const(1)
+	}
+
+	// An old factorization that no longer shrinks the change is not trusted, and
+	// a fresh one that does not is damped: kinks in a force can make it cycle.
+	isFirst := sym.LessEqual(j.count, sym.Const(1))
+	slow := sym.Not(isFirst).Mul(sym.Less(j.last.Scale(0.25), j.change))
+	discard := slow.Mul(sym.Not(j.refactor)).Mul(sym.Not(j.done)).Mul(sym.Less(j.count, sym.Const(float64(j.limit))))
+	cycling := sym.Less(sym.Const(4), j.count).Mul(sym.Less(j.last.Scale(0.8), j.change))
+	b.Set(j.share, sym.Select(cycling, sym.Max(j.share.Scale(0.5), sym.Const(0.1)), sym.Min(j.share.Scale(1.5), sym.Const(1))))
+	taken := j.hold(sym.Select(discard, sym.Expr{}, j.share))
+	b.Assign([]sym.Expr{j.refactor, j.first, j.last}, []sym.Expr{
+		sym.Not(isFirst).Mul(sym.Less(j.last.Scale(0.01), j.change)),
+		sym.Select(isFirst, j.change, j.first),
+		sym.Select(discard, j.last, j.change),
+	})
+	return taken
+}
+
+// hold returns a variable with the present value of e, unless e is of parameters.
+func (j *judge) hold(e sym.Expr) sym.Expr {
+	if j.n.exact() {
+		return e
+	}
+	held := j.n.Builder.Graph().Variable("share")
+	j.n.Builder.Set(held, e)
+	return held
+}
+
+// verdict counts the iterations, and returns 1 if the stage is sound.
+func (j *judge) verdict() sym.Expr {
+	n, b := j.n, j.n.Builder
+	b.Set(n.Iterations, n.Iterations.Add(j.count))
+	b.Set(n.Capped, sym.Max(n.Capped, sym.Not(j.done)))
+	change, gap := soundChange, soundGap
+	if n.exact() {
+		change = quadraticChange
+	}
+	if n.MaxIterations > 0 {
+		change, gap = cappedChange, cappedGap
+	}
+	return sym.Max(j.done, below(j.rough, change).Mul(below(j.gap, gap)))
+}

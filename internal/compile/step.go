@@ -1,0 +1,86 @@
+package compile
+
+import (
+	"errors"
+
+	"mbs/formulation"
+	"mbs/internal/penalty"
+	"mbs/internal/stencil"
+	"mbs/sym"
+)
+
+// Step writes one step from the state to the state, and sets the status.
+func (w *Writer) Step() error {
+	b, g, e, s := w.Builder, w.Builder.Graph(), w.Equations, &w.State
+	step := &formulation.Step{
+		Builder: b, Equations: e, Tableau: w.tableau, Solver: w.Method.Solver, Size: s.StepSize,
+		Tolerance: w.Method.Tolerance, MaxIterations: w.Method.MaxIterations, Penalty: w.Method.Penalty,
+		Before: formulation.State{
+			Position: s.Position, Velocity: s.Velocity, Acceleration: s.Acceleration, Memory: s.Memory, Multiplier: s.Multiplier,
+		},
+		Multiplier: w.Multiplier, Memory: g.Variables("next_memory", len(s.Memory)),
+		Iterations: w.Projector.Passes, Capped: g.Variable("step_capped"),
+		MoveTo:    func(fraction float64) { w.moveTo(s.StepSize.Scale(fraction)) },
+		Projector: w.Projector,
+	}
+	accepted := 0
+	step.Accept = func(sound sym.Expr, finish func()) {
+		accepted++
+		b.Set(s.Status, sym.Select(sound, sym.Expr{}, sym.Const(Diverged)))
+		w.WhenFine(func() {
+			finish()
+			w.CountTurns()
+			w.StorePose()
+			b.Assign(s.Acceleration, e.Acceleration)
+			b.Assign(s.Multiplier, w.Multiplier)
+			b.Assign(s.Memory, step.Memory)
+			w.storeTime(s.StepSize)
+			b.Assign([]sym.Expr{s.Steps, s.Iterations, s.Capped},
+				[]sym.Expr{s.Steps.Add(sym.Const(1)), s.Iterations.Add(step.Iterations), s.Capped.Add(step.Capped)})
+		})
+	}
+	w.Load()
+	b.Assign([]sym.Expr{step.Iterations, step.Capped, w.placing, w.starting}, make([]sym.Expr, 4))
+	if err := w.Method.Formulation.Write(step); err != nil {
+		return err
+	}
+	if accepted != 1 {
+		return errors.New("formulation " + w.Method.Formulation.Name() + " must call Accept once")
+	}
+	return nil
+}
+
+// drift follows the Taylor series over the interval.
+func (w *Writer) drift() {
+	b, e, s := w.Builder, w.Equations, &w.State
+	tau := s.Interval
+	w.Load()
+	w.moveTo(tau)
+	b.Assign(e.Position, stencil.Moved(e.Position, tau, stencil.Moved(e.Velocity, tau.Scale(0.5), e.Acceleration)))
+	b.Assign(e.Velocity, stencil.Moved(e.Velocity, tau, e.Acceleration))
+	w.CountTurns()
+	w.Accelerate()
+	w.whenKept(func() {
+		w.StorePose()
+		w.StoreForces()
+		w.storeTime(tau)
+	})
+}
+
+// Accelerate makes the working accelerations and multipliers fit the working
+// positions and velocities. It fails the entry if they are not finite.
+func (w *Writer) Accelerate() {
+	w.Factor()
+	w.Builder.Invoke(w.routines.accelerate)
+}
+
+// Factor readies the projector for the constraints at the working positions.
+func (w *Writer) Factor() {
+	w.Builder.Assign([]sym.Expr{w.placing, w.starting}, make([]sym.Expr, 2))
+	w.Projector.Factor()
+}
+
+func (w *Writer) accelerate() {
+	w.Projector.Accelerate(w.Multiplier)
+	w.failUnless(penalty.Finite(w.Equations.Velocity, w.Equations.Acceleration), NotFinite)
+}
