@@ -58,9 +58,17 @@ func (b *Builder) fail(format string, arguments ...any) {
 func (b *Builder) variable(v sym.Expr) Slot {
 	if v.Op() != sym.OpVariable {
 		b.fail("%v is not a variable", v)
-		return b.variables.add(scratch, label{})
+	} else if b.owns(v) {
+		return b.variables.of(v)
 	}
-	return b.variables.of(v)
+	return b.variables.add(scratch, label{})
+}
+
+func (b *Builder) owns(e sym.Expr) bool {
+	if !b.graph.Owns(e) {
+		b.fail("%v belongs to another graph", e)
+	}
+	return b.graph.Owns(e)
 }
 
 func (b *Builder) declare(list *[]Slot, r role, vars []sym.Expr) {
@@ -135,8 +143,7 @@ func (b *Builder) Invoke(routine int) {
 // Set assigns e to v. A variable in e means what it holds at this point.
 func (b *Builder) Set(v, e sym.Expr) { b.assign(b.variable(v), e, true) }
 
-// Assign evaluates all of es, then sets all of vs. Where the expressions share
-// a large part, it is also quicker to build than a Set for each.
+// Assign evaluates all of es, then sets all of vs.
 func (b *Builder) Assign(vs, es []sym.Expr) {
 	if b.sameLength("Assign", len(vs), len(es)) {
 		for i, v := range vs {
@@ -154,6 +161,9 @@ func (b *Builder) sameLength(what string, want, got int) bool {
 
 // assign adds one assignment; last ends a simultaneous group.
 func (b *Builder) assign(target Slot, e sym.Expr, last bool) {
+	if !b.owns(e) {
+		return
+	}
 	var s *statement
 	if b.open != nil && len(*b.open) > 0 {
 		s = (*b.open)[len(*b.open)-1]

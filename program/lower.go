@@ -13,10 +13,7 @@ type lowering struct {
 	routines  []*routine
 	callers   []int // by routine
 
-	// An expression's value is remembered until a variable that was read is
-	// assigned, which starts a new epoch.
-	memo  []remembered
-	epoch int32
+	memo memo
 
 	holds   []int32 // by variable: 1 + the value assigned in this kernel, or 0
 	stored  []Slot  // the variables for which holds is set
@@ -24,8 +21,6 @@ type lowering struct {
 	fresh   bool    // nothing has run since the entry started
 	out     []*statement
 }
-
-type remembered struct{ epoch, value int32 }
 
 type held struct {
 	target Slot
@@ -39,8 +34,7 @@ func lower(g *sym.Graph, vs *variables, routines []*routine) []*routine {
 		variables: vs,
 		routines:  routines,
 		callers:   make([]int, len(routines)),
-		memo:      make([]remembered, g.Len()),
-		epoch:     1,
+		memo:      memo{latest: make([]int32, g.Len())},
 		holds:     make([]int32, len(vs.all)),
 	}
 	for i, r := range slices.Backward(routines) {
@@ -103,7 +97,8 @@ func (l *lowering) inline(body []*statement) {
 
 func (l *lowering) assign(assignments []assignment) {
 	for _, a := range assignments {
-		l.pending = append(l.pending, held{a.target, l.value(a.value)})
+		value, _ := l.value(a.value)
+		l.pending = append(l.pending, held{a.target, value})
 		if a.last {
 			for _, h := range l.pending {
 				l.hold(h.target, h.value)
@@ -118,8 +113,10 @@ func (l *lowering) hold(target Slot, value int32) {
 		l.stored = append(l.stored, target)
 	}
 	l.holds[target] = value + 1
-	if id := l.variables.all[target].id; id >= 0 && l.memo[id].epoch == l.epoch {
-		l.epoch++
+	if id := l.variables.all[target].id; id >= 0 {
+		if at, found := l.memo.find(id); found {
+			l.memo.forget(at)
+		}
 	}
 }
 
@@ -136,32 +133,35 @@ func (l *lowering) read(n Slot) int32 {
 	return l.intern(Op{Kind: Load, A: int32(n)})
 }
 
-func (l *lowering) value(e sym.Expr) int32 {
+// value returns the value of e, and its entry in the memo or -1.
+func (l *lowering) value(e sym.Expr) (v, at int32) {
 	if number, ok := e.Constant(); ok {
-		return l.constant(number)
+		return l.constant(number), -1
 	}
-	known := &l.memo[e.ID()]
-	if known.epoch == l.epoch {
-		return known.value
+	if at, found := l.memo.find(int32(e.ID())); found {
+		return l.memo.entries[at].value, at
 	}
-	var v int32
-	switch op := e.Op(); op {
+	op := e.Op()
+	var x, entries [3]int32
+	n := op.Arity()
+	if op == sym.OpGiven || op == sym.OpAngle || op == sym.OpLookup {
+		n = 1
+	}
+	for i := range n {
+		x[i], entries[i] = l.value(e.Operand(i))
+	}
+	switch op {
 	case sym.OpVariable:
 		v = l.read(l.variables.of(e))
 	case sym.OpGiven, sym.OpAngle:
-		v = l.value(e.Operand(0))
+		v = x[0]
 	case sym.OpLookup:
 		array, _ := e.Operand(1).Constant()
-		v = l.compute(Op{Math: op, A: l.value(e.Operand(0)), B: int32(array)})
+		v = l.compute(Op{Math: op, A: x[0], B: int32(array)})
 	default:
-		var x [3]int32
-		for i := range op.Arity() {
-			x[i] = l.value(e.Operand(i))
-		}
 		v = l.compute(Op{Math: op, A: x[0], B: x[1], C: x[2]})
 	}
-	*known = remembered{l.epoch, v}
-	return v
+	return v, l.memo.remember(int32(e.ID()), v, entries[:n])
 }
 
 // flush ends the open kernel, with all its stores last.
@@ -185,5 +185,5 @@ func (l *lowering) flush() {
 	}
 	l.reset()
 	l.stored, l.fresh = l.stored[:0], false
-	l.epoch++
+	l.memo.entries = l.memo.entries[:0]
 }

@@ -173,3 +173,6 @@ func (e Expr) Name() string {
 	}
 	return e.graph.names[args[0]] + "[" + strconv.Itoa(int(args[1])) + "]"
 }
+
+// Owns reports whether e is a number or a node of g.
+func (g *Graph) Owns(e Expr) bool { return e.graph == nil || e.graph == g }
