@@ -40,6 +40,17 @@ type Mechanism struct {
 	Guards    []Guard
 	// Warnings are remarks on the model that do not stop it from running.
 	Warnings []string
+
+	Simulation Simulation
+}
+
+// Simulation holds the model's defaults for a run. What is absent is zero.
+type Simulation struct {
+	// Duration, Step and Sample are in seconds.
+	Duration, Step, Sample float64
+	Rho                    *float64
+	// These hold the names that the command's flags take.
+	Formulation, Integrator, Coords, Solver string
 }
 
 // Source names a part of the model in the user's words.
