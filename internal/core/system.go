@@ -40,8 +40,11 @@ type System struct {
 	code    *engine.Code
 	entries Entries
 	// initial is the memory at t = 0.
-	initial  []float64
-	warnings []string
+	initial    []float64
+	warnings   []string
+	simulation mechanism.Simulation
+	// kept holds what [Once] has made.
+	kept sync.Map
 
 	// equations serve to explain failures, and are derived at the first.
 	explaining sync.Mutex
@@ -64,7 +67,7 @@ func Compile(source Source, m *mechanism.Mechanism) (*System, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.warnings = m.Warnings
+	s.warnings, s.simulation = m.Warnings, m.Simulation
 	sim := s.newSimulator()
 	sim.machine.Run(s.entries.Derive)
 	if err := sim.Reset(); err != nil {
@@ -123,3 +126,6 @@ func (s *System) Initial() []float64 { return s.initial }
 
 // Warnings returns remarks on the model.
 func (s *System) Warnings() []string { return s.warnings }
+
+// Simulation returns the model's simulation section.
+func (s *System) Simulation() mechanism.Simulation { return s.simulation }
