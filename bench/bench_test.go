@@ -67,7 +67,8 @@ func (e *eulerCrank) Sample() (x, y, energy float64, err error) {
 func TestOwnStepperIsMeasuredAtItsOrder(t *testing.T) {
 	euler := inProcess(func(t trial) (stepper, error) { return &eulerCrank{h: t.Step()}, nil })
 	coarse, fine := euler(fourBar(2).at(200)), euler(fourBar(2).at(400))
-	require.InEpsilon(t, 2, coarse.TipError/fine.TipError, 0.05)
+	// With no acceleration at the start, the positions are those of the leapfrog rule.
+	require.InEpsilon(t, 4, coarse.TipError/fine.TipError, 0.05)
 	require.InEpsilon(t, 2, coarse.EnergyDrift/fine.EnergyDrift, 0.05)
 }
 
