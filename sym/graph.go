@@ -2,15 +2,16 @@ package sym
 
 import (
 	"math"
-	"slices"
 	"strconv"
+
+	"mbs/internal/paged"
 )
 
 // Graph holds the nodes of related expressions. The zero Graph is empty and
 // ready for use. Expressions of different graphs must not be combined.
 type Graph struct {
-	nodes  []node
-	index  []int32 // open addressing; 1 + the node's number, or 0 if free
+	nodes  paged.List[node]
+	index  []int32 // of nodes in no list, by open addressing; 1 + the node's number, or 0 if free
 	hashed int
 	names  []string
 	arrays [][]float64
@@ -18,10 +19,18 @@ type Graph struct {
 
 // A node's operands are numbers of earlier nodes. A constant keeps its bits in
 // the first two; a variable keeps its name's number and its subscript or -1.
+//
+// Most nodes are found again through a short list that hangs from their newest
+// operand, which unlike a large hash table is in the cache. Their third
+// argument is the next in the list, and 0 ends it.
 type node struct {
-	op   Op
-	args [3]int32
+	op    Op
+	users uint8 // in its list
+	args  [3]int32
+	first int32
 }
+
+const longestList = 6
 
 // Expr is a number or a node of a [Graph]. The zero Expr is the number 0.
 type Expr struct {
@@ -54,22 +63,14 @@ func (g *Graph) Variables(name string, n int) []Expr {
 }
 
 func (g *Graph) variable(subscript int32) Expr {
-	return g.at(g.add(node{OpVariable, [3]int32{int32(len(g.names) - 1), subscript}}))
+	return g.at(g.nodes.Append(node{op: OpVariable, args: [3]int32{int32(len(g.names) - 1), subscript}}))
 }
 
 // Len returns the number of nodes; every [Expr.ID] is below it.
-func (g *Graph) Len() int { return len(g.nodes) }
-
-func (g *Graph) add(n node) int32 {
-	if len(g.nodes) == cap(g.nodes) {
-		g.nodes = slices.Grow(g.nodes, len(g.nodes)+256)
-	}
-	g.nodes = append(g.nodes, n)
-	return int32(len(g.nodes) - 1)
-}
+func (g *Graph) Len() int { return int(g.nodes.Len()) }
 
 func (g *Graph) at(id int32) Expr {
-	if n := &g.nodes[id]; n.op == OpConst {
+	if n := g.nodes.At(id); n.op == OpConst {
 		return Expr{bits: uint64(uint32(n.args[0])) | uint64(n.args[1])<<32}
 	}
 	return Expr{g, uint64(id)}
@@ -86,35 +87,59 @@ func (n node) hash() int {
 func (g *Graph) place(n node) *int32 {
 	mask := len(g.index) - 1
 	for i := n.hash() & mask; ; i = (i + 1) & mask {
-		if p := &g.index[i]; *p == 0 || g.nodes[*p-1] == n {
+		p := &g.index[i]
+		if *p == 0 {
+			return p
+		}
+		if old := g.nodes.At(*p - 1); old.op == n.op && old.args == n.args {
 			return p
 		}
 	}
 }
 
+// intern finds or adds a node by the index.
 func (g *Graph) intern(n node) int32 {
-	if 2*g.hashed >= len(g.index) {
-		g.index = make([]int32, max(1024, 4*len(g.index)))
-		for id, old := range g.nodes {
-			if old.op != OpVariable {
-				*g.place(old) = int32(id + 1)
+	if old := g.index; 2*g.hashed >= len(old) {
+		g.index = make([]int32, max(256, 2*len(old)))
+		for _, entry := range old {
+			if entry != 0 {
+				*g.place(*g.nodes.At(entry - 1)) = entry
 			}
 		}
 	}
 	p := g.place(n)
 	if *p == 0 {
-		*p = g.add(n) + 1
+		*p = g.nodes.Append(n) + 1
 		g.hashed++
 	}
 	return *p - 1
 }
 
+// internUser finds or adds a node of one or two operands by the list of one of them.
+func (g *Graph) internUser(operand *node, n node) int32 {
+	for id := operand.first; id != 0; {
+		old := g.nodes.At(id)
+		if old.op == n.op && old.args[0] == n.args[0] && old.args[1] == n.args[1] {
+			return id
+		}
+		id = old.args[2]
+	}
+	if operand.users == longestList {
+		return g.intern(n)
+	}
+	n.args[2] = operand.first
+	operand.first = g.nodes.Append(n)
+	operand.users++
+	return operand.first
+}
+
 // build returns the node for an operation as given. Some operand is no number.
 func build(op Op, operands ...Expr) Expr {
 	var g *Graph
+	var newest uint64
 	for _, e := range operands {
 		if e.graph != nil {
-			g = e.graph
+			g, newest = e.graph, max(newest, e.bits)
 		}
 	}
 	n := node{op: op}
@@ -123,13 +148,18 @@ func build(op Op, operands ...Expr) Expr {
 		case g:
 			n.args[i] = int32(e.bits)
 		case nil:
-			n.args[i] = g.intern(node{OpConst, [3]int32{int32(e.bits), int32(e.bits >> 32)}})
+			n.args[i] = g.intern(node{op: OpConst, args: [3]int32{int32(e.bits), int32(e.bits >> 32)}})
 		default:
 			panic("sym: expressions of different graphs combined")
 		}
 	}
-	return Expr{g, uint64(g.intern(n))}
+	if len(operands) == 3 {
+		return Expr{g, uint64(g.intern(n))}
+	}
+	return Expr{g, uint64(g.internUser(g.nodes.At(int32(newest)), n))}
 }
+
+func (e Expr) node() *node { return e.graph.nodes.At(int32(e.bits)) }
 
 // Constant returns e's value and true if e is a number.
 func (e Expr) Constant() (float64, bool) {
@@ -147,11 +177,11 @@ func (e Expr) Op() Op {
 	if e.graph == nil {
 		return OpConst
 	}
-	return e.graph.nodes[e.bits].op
+	return e.node().op
 }
 
 // Operand returns operand i of e, for i below the arity of its operation.
-func (e Expr) Operand(i int) Expr { return e.graph.at(e.graph.nodes[e.bits].args[i]) }
+func (e Expr) Operand(i int) Expr { return e.graph.at(e.node().args[i]) }
 
 // ID returns the number of e's node, which exceeds those of its operands, or
 // -1 if e is a number.
@@ -167,7 +197,7 @@ func (e Expr) Name() string {
 	if e.Op() != OpVariable {
 		return ""
 	}
-	args := e.graph.nodes[e.bits].args
+	args := e.node().args
 	if args[1] < 0 {
 		return e.graph.names[args[0]]
 	}
