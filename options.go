@@ -42,7 +42,7 @@ type Options struct {
 	// cap is accepted unless it is far off, and is counted in [Stats]. The default is 25.
 	MaxIterations int
 	// Penalty is the weight of a constraint over the mass that it may have to hold.
-	// It follows the step and the size of the mechanism. The default is 1e4.
+	// It follows the step and the size of the mechanism. The default is 2e4.
 	Penalty float64
 }
 

@@ -45,11 +45,11 @@ func (d *deriver) given(given mechanism.Constraint) Constraint {
 func (d *deriver) constraint(source mechanism.Source, residual sym.Expr, holonomic bool) Constraint {
 	c := Constraint{Source: source, Holonomic: holonomic, Length: d.lever}
 	if holonomic {
-		c.Position, c.Velocity, c.Row = residual, d.Rate(residual), d.gradient(residual)
+		c.Position, c.Velocity, c.Row, c.Drift = residual, d.Rate(residual), d.gradient(residual), d.byTime(residual)
 	} else {
-		c.Velocity, c.Row = residual, d.bySpeed(residual)
+		c.Velocity, c.Row, c.Drift = residual, d.bySpeed(residual), d.atRest(residual)
 	}
-	c.Acceleration = d.Rate(c.Velocity)
+	c.Bias = d.coasting(c.Velocity)
 	for _, t := range c.Row {
 		c.Length = min(c.Length, d.Variables[t.Index].Size*d.Variables[t.Index].Lever)
 	}

@@ -83,11 +83,14 @@ type Entry struct {
 type Constraint struct {
 	Source    mechanism.Source
 	Holonomic bool
-	// Position, Velocity and Acceleration are the residual and its derivatives
-	// by time. Position is zero unless the constraint is holonomic.
-	Position, Velocity, Acceleration sym.Expr
-	// Row is the constraint's row of J: the gradient of Velocity by q̇.
-	Row []sym.Term
+	// Position is the residual Φ, or zero unless the constraint is holonomic.
+	Position sym.Expr
+	// Row is the constraint's row of J. The residual of the velocities is
+	// Row·q̇ + Drift, and that of the accelerations Row·q̈ + Bias.
+	Row         []sym.Term
+	Drift, Bias sym.Expr
+	// Velocity is Row·q̇ + Drift.
+	Velocity sym.Expr
 	// Curvature is the lower triangle of the Hessian of Position where that is
 	// constant, and else empty.
 	Curvature []Entry

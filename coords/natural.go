@@ -59,9 +59,11 @@ type deriver struct {
 	fixed    []pending               // constraints, until all variables exist
 	gradient func(sym.Expr) []sym.Term
 	bySpeed  func(sym.Expr) []sym.Term
-	asDrawn  func(sym.Expr) sym.Expr
-	atDrawn  func(sym.Expr) float64
-	rates    map[int]sym.Vec // of measures
+	// byTime and coasting differentiate by time with q, or q̇, held. atRest sets q̇ to zero.
+	byTime, coasting, atRest func(sym.Expr) sym.Expr
+	asDrawn                  func(sym.Expr) sym.Expr
+	atDrawn                  func(sym.Expr) float64
+	rates                    map[int]sym.Vec // of measures
 }
 
 type jointCoordinate struct{ joint, index int }
@@ -159,6 +161,10 @@ func (d *deriver) differentiate() {
 		rates[u.Value], rates[u.Rate] = u.Rate, u.Acceleration
 	}
 	d.Rate = sym.Derivative(func(v sym.Expr) sym.Expr { return rates[v] })
+	speed := func(v sym.Expr) bool { return v.Op() == sym.OpVariable && len(d.bySpeed(v)) > 0 }
+	d.byTime = sym.Derivative(func(v sym.Expr) sym.Expr { return unless(speed(rates[v]), rates[v]) })
+	d.coasting = sym.Derivative(func(v sym.Expr) sym.Expr { return unless(speed(v), rates[v]) })
+	d.atRest = sym.Substitution(func(v sym.Expr) sym.Expr { return unless(speed(v), v) })
 	d.atDrawn = sym.Evaluation(func(v sym.Expr) float64 {
 		if at, isCoordinate := drawn[v]; isCoordinate {
 			v = at
@@ -175,6 +181,13 @@ func (d *deriver) differentiate() {
 			}
 		}
 	}
+}
+
+func unless(condition bool, e sym.Expr) sym.Expr {
+	if condition {
+		return sym.Expr{}
+	}
+	return e
 }
 
 func (d *deriver) expressAll(list []sym.Expr) []sym.Expr {

@@ -64,8 +64,10 @@ type State struct {
 type Projector interface {
 	// Factor takes J at the present positions.
 	Factor()
-	// Project changes x by the least, weighted by mass, that removes the residuals.
-	Project(x []sym.Expr, residual func(coords.Constraint) sym.Expr)
+	// ProjectPositions and ProjectVelocities meet the constraints with the least
+	// change, weighted by mass.
+	ProjectPositions()
+	ProjectVelocities()
 	// Accelerate makes the accelerations and the multipliers fit the forces.
 	Accelerate(multipliers []sym.Expr)
 }
@@ -121,7 +123,3 @@ func (s *Step) stages(solve func(i int, last bool)) (remember func()) {
 		}
 	}
 }
-
-func position(c coords.Constraint) sym.Expr     { return c.Position }
-func velocity(c coords.Constraint) sym.Expr     { return c.Velocity }
-func acceleration(c coords.Constraint) sym.Expr { return c.Acceleration }

@@ -26,18 +26,21 @@ func (f Index1) Write(s *Step) error {
 	sound := sym.Const(1)
 	remember := s.stages(func(i int, last bool) {
 		_, implicit := s.Tableau.Own(i)
-		project := n.project
+		var by interface {
+			ProjectPositions()
+			ProjectVelocities()
+		} = n
 		if implicit > 0 {
 			sound = sound.Mul(n.solve(i))
 		} else {
-			project = s.Projector.Project
+			by = s.Projector
 			s.Projector.Factor()
 		}
 		if last && !f.SkipPositionProjection {
-			project(e.Position, position)
+			by.ProjectPositions()
 		}
 		if last && !f.SkipVelocityProjection {
-			project(e.Velocity, velocity)
+			by.ProjectVelocities()
 		}
 		if implicit == 0 {
 			s.Projector.Accelerate(s.Multiplier)

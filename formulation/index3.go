@@ -32,10 +32,10 @@ func (f Index3) Write(s *Step) error {
 	}
 	s.Accept(sound, func() {
 		if !f.SkipVelocityProjection {
-			n.project(s.Equations.Velocity, velocity)
+			n.ProjectVelocities()
 		}
 		if !f.SkipAccelerationProjection {
-			n.project(s.Equations.Acceleration, acceleration)
+			n.projectAccelerations()
 		}
 		remember()
 	})

@@ -1,6 +1,8 @@
 package formulation
 
 import (
+	"math"
+
 	"mbs/internal/penalty"
 	"mbs/internal/stencil"
 	"mbs/sym"
@@ -16,6 +18,8 @@ const (
 	// much smaller leaves an error far below it.
 	shareOfFirst = 1e-2
 	closedGap    = 1e-6
+	// A change of the multipliers that alone would move an average body this far in a step.
+	singularLeap = 3e-4
 	// A step that runs out of iterations is sound if within these.
 	soundChange, soundGap = 1e-5, 1e-4
 	// A user who caps the iterations has chosen time over accuracy.
@@ -46,7 +50,7 @@ func newJudge(n *newton, cv sym.Expr) *judge {
 	if j.limit == 0 {
 		j.limit = defaultIterations
 	}
-	b.Assign([]sym.Expr{j.count, j.first, j.last, j.share}, []sym.Expr{{}, {}, {}, sym.Const(1)})
+	b.Assign([]sym.Expr{j.count, j.first, j.last, n.yielding, j.share}, []sym.Expr{{}, {}, {}, {}, sym.Const(1)})
 	if !n.exact() {
 		j.refactor = g.Variable("refactor")
 		b.Set(j.refactor, sym.Const(1))
@@ -73,6 +77,8 @@ func (j *judge) measure() {
 	b.Set(j.change, motion.Add(states(1e-3)))
 	b.Set(j.rough, motion.Add(states(1)))
 	b.Set(j.gap, reach.Mul(stencil.MeanSquare(len(n.scaled), func(i int) sym.Expr { return n.scaled[i].Mul(n.jacobian.Softness[i]) })))
+	leap := j.gap.Scale(math.Pow(penalty.Contrast(e, n.Penalty), 2))
+	b.Set(n.yielding, sym.Max(n.yielding, sym.Not(below(leap, singularLeap))))
 	b.Set(j.count, j.count.Add(sym.Const(1)))
 }
 

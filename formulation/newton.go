@@ -25,7 +25,9 @@ type newton struct {
 	system      *linalg.System
 	// change is δ, and scaled is √w g.
 	change, scaled []sym.Expr
-	err            error
+	// yielding is 1 if the multipliers leapt, as they do at a singular pose.
+	yielding sym.Expr
+	err      error
 }
 
 func newNewton(s *Step, onPositions bool) *newton {
@@ -33,6 +35,7 @@ func newNewton(s *Step, onPositions bool) *newton {
 	return &newton{
 		Step: s, onPositions: onPositions,
 		jacobian: penalty.NewJacobian(e, penalty.NewWeights(e, s.Penalty), e.Constraints, nil),
+		yielding: g.Variable("yielding"),
 		change:   g.Variables("delta", len(e.Velocity)), scaled: g.Variables("violation", len(e.Constraints)),
 	}
 }
@@ -80,26 +83,16 @@ func (n *newton) solve(stage int) sym.Expr {
 		return sym.Expr{}
 	}
 	n.system = system
-	j := newJudge(n, cv)
+	j, residuals := newJudge(n, cv), n.residuals(cq, cv)
 	b.Repeat(j.limit, j.done, func() {
 		penalty.Call(b, e)
 		b.When(j.refactor, func() {
 			n.jacobian.Store(b)
 			system.Factor(tangent.Values)
 		})
-		b.Assign(n.scaled, n.scale(func(c coords.Constraint) sym.Expr {
-			switch {
-			case !n.onPositions:
-				return c.Acceleration
-			case c.Holonomic:
-				return c.Position.Mul(sym.Const(1).Div(cq))
-			}
-			return c.Velocity.Mul(sym.Const(1).Div(cv))
-		}))
+		b.Assign(n.scaled, residuals())
 		system.Solve(n.change, n.imbalance())
-		b.Assign(n.scaled, stencil.Each(len(n.scaled), func(i int) sym.Expr {
-			return stencil.Dot(n.scaled[i], n.jacobian.Rows[i], n.change)
-		}))
+		b.Assign(n.scaled, n.jacobian.Along(n.change, n.scaled))
 		share := j.assess()
 		b.Assign(e.Position, stencil.Moved(e.Position, j.hold(share.Mul(cq)), n.change))
 		b.Assign(e.Velocity, stencil.Moved(e.Velocity, j.hold(share.Mul(cv)), n.change))
@@ -109,6 +102,28 @@ func (n *newton) solve(stage int) sym.Expr {
 		})))
 	})
 	return j.verdict()
+}
+
+// residuals returns a function that gives √w g.
+func (n *newton) residuals(cq, cv sym.Expr) func() []sym.Expr {
+	e := n.Equations
+	if n.onPositions {
+		return func() []sym.Expr {
+			return n.scale(func(_ int, c coords.Constraint) sym.Expr {
+				if c.Holonomic {
+					return c.Position.Mul(sym.Const(1).Div(cq))
+				}
+				return c.Velocity.Mul(sym.Const(1).Div(cv))
+			})
+		}
+	}
+	// The bias is that of the predicted velocities, which keeps the second order.
+	// Near a singular pose its slope outgrows J, and iterating on it would diverge.
+	bias := n.Builder.Graph().Variables("bias", len(e.Constraints))
+	n.Builder.Assign(bias, stencil.Each(len(bias), func(i int) sym.Expr { return e.Constraints[i].Bias }))
+	return func() []sym.Expr {
+		return n.jacobian.Along(e.Acceleration, n.scale(func(i int, _ coords.Constraint) sym.Expr { return bias[i] }))
+	}
 }
 
 // imbalance returns the right-hand side.
@@ -130,15 +145,34 @@ func (n *newton) imbalance() []sym.Expr {
 	return r
 }
 
-func (n *newton) scale(residual func(coords.Constraint) sym.Expr) []sym.Expr {
-	return stencil.Each(len(n.scaled), func(i int) sym.Expr { return n.jacobian.Roots[i].Mul(residual(n.Equations.Constraints[i])) })
+func (n *newton) scale(residual func(int, coords.Constraint) sym.Expr) []sym.Expr {
+	return stencil.Each(len(n.scaled), func(i int) sym.Expr { return n.jacobian.Roots[i].Mul(residual(i, n.Equations.Constraints[i])) })
 }
 
-// project removes residuals from x with the last tangent, so that stiffness and
-// damping weigh on the correction as well as mass.
-func (n *newton) project(x []sym.Expr, residual func(coords.Constraint) sym.Expr) {
-	if n.err == nil && len(n.scaled) > 0 {
-		n.Builder.Assign(n.scaled, n.scale(residual))
+// project removes scaled residuals from x with the last tangent, so that stiffness
+// and damping weigh on the correction as well as mass.
+func (n *newton) project(x, scaled []sym.Expr) {
+	if n.err == nil && len(scaled) > 0 {
+		n.Builder.Assign(n.scaled, scaled)
 		penalty.Project(n.Builder, n.system, n.jacobian, n.change, x[:len(n.Equations.Position)], n.scaled)
 	}
+}
+
+func (n *newton) ProjectPositions() {
+	n.project(n.Equations.Position, n.scale(func(_ int, c coords.Constraint) sym.Expr { return c.Position }))
+}
+
+// ProjectVelocities measures the residuals at the converged positions, as accuracy
+// demands. At a singular pose the constraints give way, those positions are off the
+// branch, and so it keeps to the stored rows, which are those of the prediction.
+func (n *newton) ProjectVelocities() {
+	v := n.Equations.Velocity
+	stored := n.jacobian.Along(v, n.scale(func(_ int, c coords.Constraint) sym.Expr { return c.Drift }))
+	present := n.scale(func(_ int, c coords.Constraint) sym.Expr { return c.Velocity })
+	n.project(v, stencil.Each(len(stored), func(i int) sym.Expr { return sym.Select(n.yielding, stored[i], present[i]) }))
+}
+
+func (n *newton) projectAccelerations() {
+	a := n.Equations.Acceleration
+	n.project(a, n.jacobian.Along(a, n.scale(func(_ int, c coords.Constraint) sym.Expr { return c.Bias })))
 }

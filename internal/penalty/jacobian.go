@@ -85,6 +85,11 @@ func (j *Jacobian) Matrix(e *coords.Equations, size int, symmetric bool) *stenci
 	return m
 }
 
+// Along returns √w J x + start.
+func (j *Jacobian) Along(x, start []sym.Expr) []sym.Expr {
+	return stencil.Each(len(j.Rows), func(i int) sym.Expr { return stencil.Dot(start[i], j.Rows[i], x) })
+}
+
 // Pull subtracts from force that of the multipliers √w·scaled(i).
 func (j *Jacobian) Pull(force []sym.Expr, scaled func(i int) sym.Expr) {
 	for i, row := range j.Rows {

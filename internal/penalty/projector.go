@@ -94,9 +94,7 @@ func (p *Projector) iterate() {
 		p.e.SubtractMass(force, p.change)
 		b.Assign(p.force, force)
 		b.Assign(p.X, stencil.Moved(p.X, sym.Const(1), p.change))
-		b.Assign(p.residual, stencil.Each(len(p.residual), func(i int) sym.Expr {
-			return stencil.Dot(p.residual[i], p.jacobian.Rows[i], p.change)
-		}))
+		b.Assign(p.residual, p.jacobian.Along(p.change, p.residual))
 		b.Assign(p.multiplier, stencil.Moved(p.multiplier, sym.Const(1), p.residual))
 		b.Set(size, Relative(p.e, p.change))
 		b.Set(p.floor, sym.Max(size, p.floor))
@@ -121,10 +119,10 @@ func (p *Projector) scaled(residual func(i int, c coords.Constraint) sym.Expr) [
 // Solve sets X to the solution for the force f, which may be nil, and the
 // residuals g, in at most budget iterations.
 func (p *Projector) Solve(f []sym.Expr, g func(i int, c coords.Constraint) sym.Expr, budget int) {
-	p.run(f, g, nil, sym.Expr{}, budget)
+	p.run(f, p.scaled(g), nil, sym.Expr{}, budget)
 }
 
-func (p *Projector) run(f []sym.Expr, g func(int, coords.Constraint) sym.Expr, guess []sym.Expr, floor sym.Expr, budget int) {
+func (p *Projector) run(f, scaled, guess []sym.Expr, floor sym.Expr, budget int) {
 	if f == nil {
 		f = make([]sym.Expr, len(p.force))
 	}
@@ -133,17 +131,22 @@ func (p *Projector) run(f []sym.Expr, g func(int, coords.Constraint) sym.Expr, g
 		multiplier[i] = lambda.Div(p.jacobian.Roots[i])
 	}
 	p.b.Assign(slices.Concat(p.force, p.residual, p.multiplier, []sym.Expr{p.floor, p.budget}),
-		slices.Concat(f, p.scaled(g), multiplier, []sym.Expr{floor, sym.Const(float64(budget))}))
+		slices.Concat(f, scaled, multiplier, []sym.Expr{floor, sym.Const(float64(budget))}))
 	p.b.Invoke(p.solve)
 }
 
 // Multiplier returns λ of row i, after a solution.
 func (p *Projector) Multiplier(i int) sym.Expr { return p.multiplier[i].Mul(p.jacobian.Roots[i]) }
 
-// Project changes x, in one iteration, by the least that removes the residuals g.
-func (p *Projector) Project(x []sym.Expr, g func(coords.Constraint) sym.Expr) {
-	scaled := p.scaled(func(_ int, c coords.Constraint) sym.Expr { return g(c) })
-	Project(p.b, p.system, p.jacobian, p.change, x[:len(p.change)], scaled)
+// ProjectPositions closes the constraints by one iteration.
+func (p *Projector) ProjectPositions() {
+	Project(p.b, p.system, p.jacobian, p.change, p.e.Position, p.scaled(func(_ int, c coords.Constraint) sym.Expr { return c.Position }))
+}
+
+// ProjectVelocities makes the velocities meet the constraints, by one iteration.
+func (p *Projector) ProjectVelocities() {
+	v := p.e.Velocity[:len(p.X)]
+	Project(p.b, p.system, p.jacobian, p.change, v, p.jacobian.Along(v, p.scaled(func(_ int, c coords.Constraint) sym.Expr { return c.Drift })))
 }
 
 // Project adds to x the correction for residuals that are scaled by the roots. It
@@ -163,8 +166,8 @@ func (p *Projector) Accelerate(multipliers []sym.Expr) {
 	force := slices.Clone(e.Force[:n])
 	e.SubtractMass(force, e.Acceleration)
 	p.b.Assign(e.Acceleration[n:], e.Force[n:])
-	p.run(force, func(_ int, c coords.Constraint) sym.Expr { return c.Acceleration },
-		multipliers, Relative(e, e.Acceleration), Thorough)
+	bias := p.scaled(func(_ int, c coords.Constraint) sym.Expr { return c.Bias })
+	p.run(force, p.jacobian.Along(e.Acceleration, bias), multipliers, Relative(e, e.Acceleration), Thorough)
 	p.b.Assign(e.Acceleration[:n], stencil.Moved(e.Acceleration[:n], sym.Const(1), p.X))
 	p.b.Assign(multipliers, stencil.Each(len(multipliers), p.Multiplier))
 }

@@ -6,6 +6,7 @@
 package penalty
 
 import (
+	"cmp"
 	"math"
 
 	"mbs/coords"
@@ -15,7 +16,7 @@ import (
 
 const (
 	// defaultRatio is the weight of a constraint over the mass it may have to hold.
-	defaultRatio = 1e4
+	defaultRatio = 2e4
 	// widestRatio bounds a weight over the lightest mass beside it, which must
 	// not drown in the weight's rounding.
 	widestRatio = 1e12
@@ -30,16 +31,15 @@ type Weights struct {
 	masses []sym.Expr
 }
 
-// NewWeights scales ratio by the total mass and the number of bodies: the slowest
-// way for n bodies in a row to yield has a stiffness of 1/n² of one constraint's.
+// NewWeights scales ratio by the total mass, and past 100 bodies by their number:
+// n bodies in a row can yield with 1/n² of one constraint's stiffness. More would
+// make singular poses harder to cross.
 // A ratio of 0 means the default.
 func NewWeights(e *coords.Equations, ratio float64) Weights {
-	if ratio == 0 {
-		ratio = defaultRatio
-	}
+	ratio = cmp.Or(ratio, defaultRatio)
 	mass := sym.Select(e.TotalMass, e.TotalMass, sym.Const(1))
 	w := Weights{
-		usual:  mass.Scale(ratio * float64(max(e.Bodies, 4))),
+		usual:  mass.Scale(ratio * growth(e)),
 		least:  mass.Scale(min(leastRatio, ratio)),
 		masses: make([]sym.Expr, len(e.Position)),
 	}
@@ -49,6 +49,13 @@ func NewWeights(e *coords.Equations, ratio float64) Weights {
 		}
 	}
 	return w
+}
+
+func growth(e *coords.Equations) float64 { return max(float64(e.Bodies)/100, 1) }
+
+// Contrast returns the usual weight over the mass of an average body.
+func Contrast(e *coords.Equations, ratio float64) float64 {
+	return cmp.Or(ratio, defaultRatio) * growth(e) * float64(e.Bodies)
 }
 
 // Usual returns the weight in kg of a constraint beside no very light body.
