@@ -192,7 +192,7 @@ func (vs *values) product(math sym.Op, a, b int32) int32 {
 	case math == sym.OpMul && vs.is(b, 0):
 		return b
 	case vs.is(b, 1), vs.is(b, -1):
-		return vs.negatedIf(minusA != vs.is(b, -1), a)
+		return vs.negatedIf(minusA != minusB != vs.is(b, -1), a)
 	}
 	return vs.negatedIf(minusA != minusB, vs.intern(Op{Math: math, A: a, B: b}))
 }
