@@ -182,3 +182,41 @@ func TestUnderProfilingAndCollection(t *testing.T) {
 		require.False(t, differs.Load())
 	})
 }
+
+func TestLoopEndsWhenDoneWhateverItsLimit(t *testing.T) {
+	k := &kernel{}
+	count := k.compute(sym.OpAdd, k.load(0), k.constant(1))
+	k.store(0, count)
+	k.store(1, k.compute(sym.OpLessEqual, k.constant(5), count))
+	onEveryEngine(t, func(t *testing.T, compile compiler) {
+		for _, limit := range []int{3, 70_000, math.MaxInt/2 + 2} { // the last is 1 in its low 32 bits
+			m := compile(programOf(2, program.Repeat{Limit: limit, Done: 1, Body: []program.Instruction{&k.Kernel}}), 1).NewMachine()
+			m.Run(0)
+			require.Equal(t, float64(min(limit, 5)), m.Memory()[0])
+		}
+	})
+}
+
+// Offsets of every size and sign have encodings of their own.
+func TestDistantSlots(t *testing.T) {
+	const slots = 1<<21 + 100
+	k := &kernel{program.Kernel{Table: &program.Table{Rows: 5, Independent: true}}}
+	var starts []program.Slot
+	for start := program.Slot(8); start < slots; start *= 2 {
+		starts = append(starts, start)
+	}
+	slices.Reverse(starts[:len(starts)/2])
+	for column, start := range starts {
+		k.Table.Columns = append(k.Table.Columns, program.Column{Start: start + program.Slot(column%2), Stride: 1})
+		k.storeColumn(column, k.compute(sym.OpAdd, k.loadColumn(column), k.constant(float64(start))))
+	}
+	p := programOf(slots, &k.Kernel, rowOf(&k.Kernel, 0))
+	onEveryEngine(t, func(t *testing.T, compile compiler) {
+		m := compile(p, 1).NewMachine()
+		m.Run(0)
+		for column, start := range starts {
+			x := float64(start)
+			require.Equal(t, []float64{0, 2 * x, x, x, x, x, 0}, m.Memory()[k.Table.Columns[column].Start-1:][:7])
+		}
+	})
+}

@@ -6,11 +6,11 @@ import "mbs/internal/engine/isa"
 const (
 	addLoad, movStore, movLoad, lea, movImmediate, imul = 0x03, 0x89, 0x8b, 0x8d, 0xc7, 0x69
 
-	add, sub, cmp = 0, 5, 7
+	add, sub = 0, 5
 )
 
 // Conditions of a jump.
-const ifBelow, ifZero, ifNotZero, ifNotNegative = 0x2, 0x4, 0x5, 0x9
+const ifZero, ifNotZero, ifNotNegative = 0x4, 0x5, 0x9
 
 var (
 	vmovmskpd = opcode{packed, table0F, 0x50, vexOnly}
@@ -135,11 +135,13 @@ func (a *Assembler) SetRows(count int32) {
 	a.word(count)
 }
 
-// TakeRows jumps if fewer than count rows are left, and otherwise takes them.
+// AddRows adds to the count of rows.
+func (a *Assembler) AddRows(count int32) { a.immediate(add, direct(rowCount), count) }
+
+// TakeRows takes from the count of rows, and jumps unless that leaves it negative.
 func (a *Assembler) TakeRows(count int32, to isa.Label) {
-	a.immediate(cmp, direct(rowCount), count)
-	a.jumpIf(ifBelow, to)
 	a.immediate(sub, direct(rowCount), count)
+	a.jumpIf(ifNotNegative, to)
 }
 
 // SaveRows stores the count of rows and some pointers.

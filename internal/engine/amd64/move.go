@@ -11,9 +11,15 @@ var (
 	vmovhpdLoad  = opcode{packed, table0F, 0x16, oneElement}
 	vmovhpdStore = opcode{packed, table0F, 0x17, oneElement}
 	vbroadcastsd = opcode{packed, table0F38, 0x19, oneElement}
+	vpermpd      = opcode{packed, table0F3A, 0x01, vexW1}
+	vshufpd      = opcode{packed, table0F, 0xc6, 0}
 	vinsertf128  = opcode{packed, table0F3A, 0x18, 0} // VINSERTF64X2 under EVEX
 	vextractf128 = opcode{packed, table0F3A, 0x19, 0} // VEXTRACTF64X2
 )
+
+// Orders of four elements for VPERMPD, and VSHUFPD's choice of elements 0 and 2
+// of its first operand and 1 and 3 of its second.
+const reversed, middleSwapped, evenThenOdd = 0b00_01_10_11, 0b11_01_10_00, 0b1010
 
 // SetWidth sets the floats in a vector: 1, 4 or 8.
 func (a *Assembler) SetWidth(floats int) { a.width = floats }
@@ -49,6 +55,16 @@ func (a *Assembler) Load(register int, from isa.Place) {
 		a.vector(a.sized(vmovupdLoad), a.length(), register, 0, a.operand(from))
 	case from.Spread == isa.Repeated:
 		a.vector(vbroadcastsd, a.length(), register, 0, a.operand(from))
+	case from.Space == isa.Pointed && from.Step == -8:
+		a.vector(vpermpd, ymm, register, 0, a.element(from, 3))
+		a.byte(reversed)
+	case from.Space == isa.Pointed && from.Step == 16: // from floats 0 to 3, and 3 to 6
+		a.vector(vmovupdLoad, ymm, register, 0, a.operand(from))
+		from.Offset += 3 * 8
+		a.vector(vshufpd, ymm, register, register, a.operand(from))
+		a.byte(evenThenOdd)
+		a.vector(vpermpd, ymm, register, 0, direct(register))
+		a.byte(middleSwapped)
 	default:
 		for i, half := range [...]int{register, a.scratch} {
 			a.vector(vmovsdLoad, xmm, half, 0, a.element(from, int32(2*i)))
@@ -66,6 +82,10 @@ func (a *Assembler) Store(to isa.Place, register int) {
 		a.Load(int(to.Offset), isa.InRegister(register))
 	case to.Spread == isa.Packed:
 		a.vector(a.sized(vmovupdStore), a.length(), register, 0, a.operand(to))
+	case to.Space == isa.Pointed && to.Step == -8:
+		a.vector(vpermpd, ymm, a.scratch, 0, direct(register))
+		a.byte(reversed)
+		a.vector(vmovupdStore, ymm, a.scratch, 0, a.element(to, 3))
 	default:
 		a.vector(vextractf128, ymm, register, 0, direct(a.scratch))
 		a.byte(1)

@@ -66,7 +66,6 @@ const (
 	subsRegister         = 0xeb000000
 	subsImmediate        = 0xf1000000
 	multiplyAdd          = 0x9b000000
-	zeroRegister         = 31
 )
 
 // set puts a number in a general register.

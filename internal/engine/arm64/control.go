@@ -13,7 +13,6 @@ const (
 	skipIfZero    = 0xb4000040 | temporary
 	skipIfNotZero = 0xb5000040 | temporary
 	skipIfEqual   = 0x54000040
-	skipIfNoLower = 0x54000042
 	skipIfMinus   = 0x54000044
 )
 
@@ -119,11 +118,13 @@ func (a *Assembler) AdvanceByCell(pointer int, cell, bytes int32) {
 // SetRows sets the count of rows.
 func (a *Assembler) SetRows(count int32) { a.set(rowCount, count) }
 
-// TakeRows jumps if fewer than count rows are left, and otherwise takes them.
+// AddRows adds to the count of rows.
+func (a *Assembler) AddRows(count int32) { a.add(rowCount, rowCount, count) }
+
+// TakeRows takes from the count of rows, and jumps unless that leaves it negative.
 func (a *Assembler) TakeRows(count int32, to isa.Label) {
-	a.emit(subsImmediate|uint32(count)<<10, zeroRegister, rowCount, 0)
-	a.jumpOr(skipIfNoLower, to)
 	a.emit(subsImmediate|uint32(count)<<10, rowCount, rowCount, 0)
+	a.jumpOr(skipIfMinus, to)
 }
 
 // SaveRows stores the count of rows and some pointers.

@@ -1,11 +1,9 @@
 package flow
 
-// Tuning.
-var (
-	Rate    = 3
-	Urgency = 2
-	Window  = 64
-	Mode    = 0
+const (
+	issueRate     = 3  // operations that may start in a cycle
+	sustainedRate = 2  // operations a cycle over a whole block
+	lookahead     = 32 // nodes past the oldest that may fill a wait
 )
 
 // Scheduler orders the nodes of blocks.
@@ -57,7 +55,7 @@ func (s *Scheduler) Schedule(b *Block) (order []Value, cycles int) {
 	}
 	var oldest Value // no value before it has yet to start
 	for started := 0; len(s.order) < total; started++ {
-		if started == Rate {
+		if started == issueRate {
 			started = 0
 			s.tick()
 		}
@@ -66,14 +64,14 @@ func (s *Scheduler) Schedule(b *Block) (order []Value, cycles int) {
 		}
 		v := s.pick(oldest, total-len(s.order))
 		if v == None {
-			started = Rate - 1
+			started = issueRate - 1
 			continue
 		}
 		s.earliest.remove(int32(v))
 		s.tallest.remove(s.tasks[v].rank)
 		s.begin(v)
 	}
-	return s.order, max(total/2, int(height))
+	return s.order, max(total/sustainedRate, int(height))
 }
 
 // pick returns the value to start now, or None to wait.
@@ -82,10 +80,10 @@ func (s *Scheduler) pick(oldest Value, remaining int) Value {
 	if v == None {
 		return None
 	}
-	if tallest := s.byRank[s.tallest.least()]; int(s.tasks[tallest].height)*Urgency >= remaining {
+	if tallest := s.byRank[s.tallest.least()]; int(s.tasks[tallest].height)*sustainedRate >= remaining {
 		return tallest
 	}
-	if int(v-oldest) > Window {
+	if int(v-oldest) > lookahead {
 		return None
 	}
 	return v

@@ -144,7 +144,8 @@ type Rows interface {
 	// AdvanceByCell adds a cell's value, times bytes, to a pointer.
 	AdvanceByCell(pointer int, cell, bytes int32)
 	SetRows(count int32)
-	// TakeRows jumps if fewer than count rows are left, and otherwise takes them.
+	AddRows(count int32)
+	// TakeRows takes from the count of rows, and jumps unless that leaves it negative.
 	TakeRows(count int32, to Label)
 	// SaveRows stores the count of rows in a cell, and so many pointers in those after it.
 	SaveRows(cell int32, pointers int)

@@ -16,13 +16,14 @@ type allocator struct {
 	rows   int // at a time
 	places []isa.Place
 
-	values    []value
-	following [][4]int32 // by position and operand: when that value is next used
-	tenants   [32]flow.Value
-	due       [32]int32 // by register: when its tenant is next used
-	free      uint32    // registers
-	locked    uint32    // registers that the instruction at hand needs
-	position  int32
+	values      []value
+	following   [][4]int32 // by position and operand: when that value is next used
+	tenants     [32]flow.Value
+	due         [32]int32 // by register: when its tenant is next used
+	free        uint32    // registers
+	locked      uint32    // registers that the instruction at hand needs
+	position    int32
+	instruction isa.Instruction // reused, as it escapes
 
 	spillBytes, spilled int32
 	freeSpills          []int32
@@ -37,7 +38,7 @@ type value struct {
 const never = math.MaxInt32
 
 // A value in memory is brought into a register if it is needed again this soon.
-var Soon int32 = 8
+const soon = 16
 
 // write writes the kernel's operations once, for so many rows at a time.
 func (a *allocator) write(k *kernel, rows int) {
@@ -175,13 +176,13 @@ func (a *allocator) used(n *flow.Node) (freed uint32) {
 // result returns the register for a node's value: that of an operand that is
 // not needed again, if there is one.
 func (a *allocator) result(v flow.Value, n *flow.Node) int {
-	freed, r := uint32(0), 0
+	r := -1
 	for i, operand := range n.Operands[:n.Arity] {
 		if register := a.values[operand].register; register != 0 && a.following[a.position][i] == never {
-			freed, r = freed|1<<(register-1), int(register-1)
+			r = int(register - 1)
 		}
 	}
-	if freed == 0 {
+	if r < 0 {
 		r = a.take() // before the operands give up their spills
 	}
 	a.free |= a.used(n) &^ (1 << r)
@@ -189,7 +190,8 @@ func (a *allocator) result(v flow.Value, n *flow.Node) int {
 }
 
 func (a *allocator) compute(v flow.Value, n *flow.Node) {
-	in := isa.Instruction{Op: n.Op, Immediate: n.Immediate}
+	in := &a.instruction
+	*in = isa.Instruction{Op: n.Op, Immediate: n.Immediate}
 	operands := n.Operands[:n.Arity]
 	for _, operand := range operands {
 		if register := a.values[operand].register; register != 0 {
@@ -199,14 +201,14 @@ func (a *allocator) compute(v flow.Value, n *flow.Node) {
 	for i, operand := range operands {
 		value := &a.values[operand]
 		if value.register == 0 && (value.home.Space == isa.Register ||
-			a.following[a.position][i]-a.position > Soon && a.Accepts(n.Op, i, value.home)) {
+			a.following[a.position][i]-a.position > soon && a.Accepts(n.Op, i, value.home)) {
 			in.Operands[i] = value.home
 		} else {
 			in.Operands[i] = isa.InRegister(a.fetch(operand))
 		}
 	}
 	in.To = a.result(v, n)
-	a.Compute(&in)
+	a.Compute(in)
 }
 
 func (a *allocator) store(n *flow.Node) {

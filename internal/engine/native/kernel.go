@@ -78,21 +78,22 @@ func (c *compiler) writeRows(k *kernel, stretch bool) {
 	}
 	c.writeLoop(k, k.width)
 	if k.width > 1 && k.Rows%k.width != 0 {
+		c.AddRows(int32(k.width)) // the last test took them in vain
 		c.writeLoop(k, 1)
 	}
 }
 
 // writeLoop writes a loop that runs so many rows at a time, while that many are left.
 func (c *compiler) writeLoop(k *kernel, rows int) {
-	again, end := c.NewLabel(), c.NewLabel()
+	again, test := c.NewLabel(), c.NewLabel()
+	c.Jump(test)
 	c.Bind(again)
-	c.TakeRows(int32(rows), end)
 	c.allocator.write(k, rows)
 	for i, p := range k.pointers {
 		c.Advance(i, p.step*int32(rows))
 	}
-	c.Jump(again)
-	c.Bind(end)
+	c.Bind(test)
+	c.TakeRows(int32(rows), again)
 }
 
 // vectorsPay estimates whether so many rows at a time take fewer instructions than one by one.
@@ -110,6 +111,9 @@ func (k *kernel) vectorsPay(rows int) bool {
 		case place.Space == isa.Listed:
 			single += 2 * accesses
 			together += 3 * rows * accesses
+		case place.Spread == isa.Scattered && (place.Step == -8 || place.Step == 16 && !location.Stored):
+			single += accesses
+			together += rows * accesses
 		case place.Spread == isa.Scattered:
 			single += accesses
 			together += 2 * rows * accesses
@@ -118,7 +122,5 @@ func (k *kernel) vectorsPay(rows int) bool {
 			together += accesses
 		}
 	}
-	return k.Rows >= rows && together*Gather < 100*rows*single
+	return k.Rows >= rows && together < rows*single
 }
-
-var Gather = 100

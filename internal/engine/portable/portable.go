@@ -19,8 +19,8 @@ type Code struct {
 // node is an instruction whose kernels are translated.
 type node struct {
 	instruction program.Instruction
-	steps       []step // of a kernel
-	body        []node // of a Repeat or When
+	runs        [][]step // of a kernel
+	body        []node   // of a Repeat or When
 }
 
 // Compile translates a valid program.
@@ -65,11 +65,11 @@ func (m *Machine) run(body []node) {
 		switch in := n.instruction.(type) {
 		case *program.Kernel:
 			if in.Table == nil {
-				execute(n.steps, m.cells, m.code.program.Arrays, nil, 0)
+				execute(n.runs, m.cells, m.code.program.Arrays, nil, 0)
 				continue
 			}
 			for row := range in.Table.Rows {
-				execute(n.steps, m.cells, m.code.program.Arrays, in.Table.Columns, row)
+				execute(n.runs, m.cells, m.code.program.Arrays, in.Table.Columns, row)
 			}
 		case program.Repeat:
 			for range in.Limit {

@@ -1,8 +1,6 @@
 package portable
 
 import (
-	"math"
-
 	"mbs/program"
 	"mbs/sym"
 )
@@ -27,63 +25,99 @@ const (
 	productPlus  // a·b + c, rounded twice
 	productMinus // a·b − c
 	minusProduct // c − a·b
-	absolute
-	maximum
-	choose
-	lookup      // b is an array
-	loadColumn  // b is a column
-	storeColumn // b is a column
+	lookup       // b is an array
+	loadColumn   // b is a column
+	storeColumn  // b is a column
 )
 
-var actions = map[sym.Op]action{
+var actions = [sym.OpLookup + 1]action{
 	sym.OpAdd: add, sym.OpSub: subtract, sym.OpMul: multiply, sym.OpDiv: divide, sym.OpNeg: negate,
-	sym.OpAbs: absolute, sym.OpMax: maximum, sym.OpSelect: choose, sym.OpLookup: lookup,
+	sym.OpLookup: lookup,
 }
 
-func execute(steps []step, cells []float64, arrays [][]float64, columns []program.Column, row int) {
-	for i := range steps {
-		s := &steps[i]
-		x := cells[s.a]
-		switch s.action {
+// reads returns the cells that a step reads.
+func (s *step) reads() (cells [3]int32, count int) {
+	switch s.action {
+	case loadColumn:
+	case move, storeColumn, lookup:
+		count = 1
+	case productPlus, productMinus, minusProduct:
+		count = 3
+	default:
+		count = s.math.Arity()
+	}
+	return [3]int32{s.a, s.b, s.c}, count
+}
+
+// execute carries out runs of steps. The steps of a run have one action, so it is chosen once.
+func execute(runs [][]step, cells []float64, arrays [][]float64, columns []program.Column, row int) {
+	for _, run := range runs {
+		switch run[0].action {
 		case move:
-		case add:
-			x += cells[s.b]
-		case subtract:
-			x -= cells[s.b]
-		case multiply:
-			x *= cells[s.b]
-		case divide:
-			x /= cells[s.b]
-		case negate:
-			x = -x
-		case productPlus:
-			x = float64(x*cells[s.b]) + cells[s.c]
-		case productMinus:
-			x = float64(x*cells[s.b]) - cells[s.c]
-		case minusProduct:
-			x = cells[s.c] - float64(x*cells[s.b])
-		case absolute:
-			x = math.Abs(x)
-		case maximum:
-			if y := cells[s.b]; !(x > y) {
-				x = y
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = cells[s.a]
 			}
-		case choose:
-			if x != 0 {
-				x = cells[s.b]
-			} else {
-				x = cells[s.c]
+		case add:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = cells[s.a] + cells[s.b]
+			}
+		case subtract:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = cells[s.a] - cells[s.b]
+			}
+		case multiply:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = cells[s.a] * cells[s.b]
+			}
+		case divide:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = cells[s.a] / cells[s.b]
+			}
+		case negate:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = -cells[s.a]
+			}
+		case productPlus:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = float64(cells[s.a]*cells[s.b]) + cells[s.c]
+			}
+		case productMinus:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = float64(cells[s.a]*cells[s.b]) - cells[s.c]
+			}
+		case minusProduct:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = cells[s.c] - float64(cells[s.a]*cells[s.b])
+			}
+		case loadColumn:
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = cells[columns[s.b].At(row)]
+			}
+		case storeColumn:
+			for i := range run {
+				s := &run[i]
+				cells[columns[s.b].At(row)] = cells[s.a]
 			}
 		case lookup:
-			x = sym.Element(arrays[s.b], x)
-		case loadColumn:
-			x = cells[columns[s.b].At(row)]
-		case storeColumn:
-			cells[columns[s.b].At(row)] = x
-			continue
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = sym.Element(arrays[s.b], cells[s.a])
+			}
 		case evaluate:
-			x = s.math.Eval(x, cells[s.b], cells[s.c])
+			for i := range run {
+				s := &run[i]
+				cells[s.to] = s.math.Eval(cells[s.a], cells[s.b], cells[s.c])
+			}
 		}
-		cells[s.to] = x
 	}
 }

@@ -8,24 +8,26 @@ import (
 )
 
 // translator turns kernels into steps. A value lives in its own slot if it was
-// loaded and nothing overwrites it, and otherwise in a reused temporary.
+// loaded and nothing overwrites it, and otherwise in a temporary.
 type translator struct {
 	slots       int32
 	temporaries int32
 	constants   []float64
 	constantAt  map[uint64]int32
-	kernels     map[*program.Kernel][]step
+	kernels     map[*program.Kernel][][]step
 	// lastStore[s] is the number of the last operation to store slot s, counting
 	// from 1 through all kernels so far.
 	lastStore  []int
 	operations int
+	accesses   []access // by cell
+	levels     int      // in all kernels so far
 }
 
 func newTranslator(p *program.Program) *translator {
 	return &translator{
 		slots:      int32(len(p.Memory)),
 		constantAt: map[uint64]int32{},
-		kernels:    map[*program.Kernel][]step{},
+		kernels:    map[*program.Kernel][][]step{},
 		lastStore:  make([]int, len(p.Memory)),
 	}
 }
@@ -37,9 +39,9 @@ func (t *translator) body(body []program.Instruction) []node {
 		switch in := instruction.(type) {
 		case *program.Kernel:
 			if _, done := t.kernels[in]; !done {
-				t.kernels[in] = t.kernel(in)
+				t.kernels[in] = t.group(t.kernel(in), in.Table != nil)
 			}
-			nodes[i].steps = t.kernels[in]
+			nodes[i].runs = t.kernels[in]
 		case program.Repeat:
 			nodes[i].body = t.body(in.Body)
 		case program.When:
@@ -62,12 +64,16 @@ func (t *translator) constant(value float64) int32 {
 
 // finish places the constants after the temporaries.
 func (t *translator) finish() (temporaries int, constants []float64) {
-	for _, steps := range t.kernels {
-		for i := range steps {
-			for _, cell := range [...]*int32{&steps[i].a, &steps[i].b, &steps[i].c} {
-				if *cell < 0 {
-					*cell = t.slots + t.temporaries + ^*cell
-				}
+	place := func(cell int32) int32 {
+		if cell < 0 {
+			return t.slots + t.temporaries + ^cell
+		}
+		return cell
+	}
+	for _, runs := range t.kernels {
+		for _, run := range runs {
+			for i, s := range run {
+				run[i].a, run[i].b, run[i].c = place(s.a), place(s.b), place(s.c)
 			}
 		}
 	}
@@ -106,14 +112,7 @@ func (t *translator) kernel(k *program.Kernel) []step {
 
 	steps := make([]step, 0, len(k.Ops))
 	cells := make([]int32, len(k.Ops))
-	var free []int32
 	next := t.slots
-	read := func(v int32) int32 {
-		if uses[v]--; uses[v] == 0 && cells[v] >= t.slots {
-			free = append(free, cells[v])
-		}
-		return cells[v]
-	}
 	for i, op := range k.Ops {
 		var s step
 		switch op.Kind {
@@ -121,10 +120,10 @@ func (t *translator) kernel(k *program.Kernel) []step {
 			cells[i] = t.constant(k.Constants[op.A])
 			continue
 		case program.Store:
-			steps = append(steps, step{action: move, to: op.A, a: read(op.B)})
+			steps = append(steps, step{action: move, to: op.A, a: cells[op.B]})
 			continue
 		case program.StoreColumn:
-			steps = append(steps, step{action: storeColumn, a: read(op.B), b: op.A})
+			steps = append(steps, step{action: storeColumn, a: cells[op.B], b: op.A})
 			continue
 		case program.Load:
 			if !storesColumns && t.lastStore[op.A] < first+i {
@@ -138,14 +137,10 @@ func (t *translator) kernel(k *program.Kernel) []step {
 			if deferred[i] {
 				continue
 			}
-			s = computation(k.Ops, op, deferred, read)
+			s = computation(k.Ops, op, deferred, cells)
 		}
-		if len(free) == 0 {
-			free = append(free, next)
-			next++
-		}
-		s.to, free = free[len(free)-1], free[:len(free)-1]
-		cells[i] = s.to
+		s.to, cells[i] = next, next
+		next++
 		steps = append(steps, s)
 	}
 	t.temporaries = max(t.temporaries, next-t.slots)
@@ -169,7 +164,7 @@ func deferProducts(ops []program.Op, uses []int32) []bool {
 	return deferred
 }
 
-func computation(ops []program.Op, op program.Op, deferred []bool, read func(int32) int32) step {
+func computation(ops []program.Op, op program.Op, deferred []bool, cells []int32) step {
 	s := step{action: actions[op.Math], math: op.Math}
 	values, count := operands(op)
 	switch {
@@ -184,9 +179,9 @@ func computation(ops []program.Op, op program.Op, deferred []bool, read func(int
 	case s.action == subtract && deferred[op.B]:
 		s.action, values, count = minusProduct, [3]int32{ops[op.B].A, ops[op.B].B, op.A}, 3
 	}
-	cells := [...]*int32{&s.a, &s.b, &s.c}
+	fields := [...]*int32{&s.a, &s.b, &s.c}
 	for i, v := range values[:count] {
-		*cells[i] = read(v)
+		*fields[i] = cells[v]
 	}
 	return s
 }
