@@ -21,7 +21,7 @@ import (
 const plotName = "work-precision.png"
 
 // A curve ends at this tip error in m, or at this time in s.
-const finestError, longestPass = 1e-7, 0.1
+const finestError, longestPass = 1e-7, 0.05
 
 // A curve is what accuracy costs a contender.
 type curve struct {
@@ -54,7 +54,7 @@ func trace(contenders []*contender) []curve {
 		}
 	}
 	for i, c := range contenders {
-		for _, problem := range []string{"fourbar-energy", "fourbar-1e-2", "fourbar-1e-4"} {
+		for _, problem := range []string{"fourbar", "fourbar-energy", "fourbar-1e-2", "fourbar-1e-4"} {
 			if h, ok := c.tuned[problem]; ok {
 				h.trial.Budget = roundBudget
 				curves[i].results = append(curves[i].results, h.entrant(h.trial))
@@ -85,12 +85,22 @@ var palette = []color.RGBA{
 	{0, 158, 115, 255}, {230, 159, 0, 255}, {204, 121, 167, 255}, {120, 120, 120, 255},
 }
 
+var powersOfTen = plot.TickerFunc(func(least, most float64) []plot.Tick {
+	ticks := plot.LogTicks{}.Ticks(least, most)
+	for i, tick := range ticks {
+		if !tick.IsMinor() {
+			ticks[i].Label = figure(tick.Value)
+		}
+	}
+	return ticks
+})
+
 func drawCurves(path string, curves []curve) error {
 	p := plot.New()
 	p.Title.Text = "Double four-bar, 10 s: lower is faster"
 	p.X.Label.Text, p.Y.Label.Text = "largest tip error, m", "processor time, ms"
 	p.X.Scale, p.Y.Scale = plot.InvertedScale{Normalizer: plot.LogScale{}}, plot.LogScale{}
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.LogTicks{Prec: 1}, plot.LogTicks{Prec: -1}
+	p.X.Tick.Marker, p.Y.Tick.Marker = powersOfTen, powersOfTen
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 225}, color.Gray{Y: 225}
 	p.Add(grid)
@@ -119,8 +129,8 @@ func drawCurves(path string, curves []curve) error {
 		return errors.New("there is nothing to plot")
 	}
 	// The legend gets a margin of its own, past the finest error.
-	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = p.X.Min/50, p.X.Max*1.5, p.Y.Min/1.5, p.Y.Max*1.5
-	p.Legend.Top = true
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = p.X.Min/20, p.X.Max*1.5, p.Y.Min/1.5, p.Y.Max*1.5
+	p.Legend.Top, p.Legend.Padding, p.Legend.XOffs = true, vg.Points(3), -vg.Points(8)
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}

@@ -80,6 +80,9 @@ func (b *bench) setup() error {
 	defer func() { _ = os.RemoveAll(folder) }()
 	rows := table{{"N", "from Go, ms", "peak, MB", "from YAML, ms", "peak, MB"}}
 	for _, n := range b.sizes {
+		if n == 19 || n == 4000 {
+			continue // their neighbours tell enough
+		}
 		file := b.modelFile()
 		if n != 2 {
 			file = filepath.Join(folder, "four-bar.yaml")
