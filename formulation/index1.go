@@ -44,6 +44,8 @@ func (f Index1) Write(s *Step) error {
 		}
 		if implicit == 0 {
 			s.Projector.Accelerate(s.Multiplier)
+		} else {
+			n.projectAccelerations() // for the bias of the final velocities
 		}
 	})
 	if n.err != nil {

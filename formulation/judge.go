@@ -17,7 +17,10 @@ const (
 	// The first change is about the integrator's own error. A later one this
 	// much smaller leaves an error far below it.
 	shareOfFirst = 1e-2
-	closedGap    = 1e-6
+	// Multipliers that leave a gap of this share of the change have not caught up, as
+	// happens near a singular pose, and get a few more iterations.
+	lag, negligibleGap, patience = 1e-4, 1e-15, 6
+	closedGap                    = 1e-6
 	// A change of the multipliers that alone would move an average body this far in a step.
 	singularLeap = 3e-4
 	// A step that runs out of iterations is sound if within these.
@@ -91,7 +94,8 @@ func (j *judge) assess() sym.Expr {
 	case n.Tolerance > 0:
 		small = below(j.change, n.Tolerance)
 	case n.exact():
-		small = below(j.change, quadraticChange)
+		lagging := sym.Less(j.change.Scale(lag*lag), j.gap).Mul(sym.Not(below(j.gap, negligibleGap))).Mul(sym.Not(n.yielding))
+		small = below(j.change, quadraticChange).Mul(sym.Not(lagging.Mul(sym.Less(j.count, sym.Const(patience)))))
 	default:
 		stalled := sym.Less(sym.Const(4), j.count).Mul(sym.Less(j.last.Scale(0.25), j.change)).Mul(below(j.rough, soundChange/100))
 		dwindled := sym.LessEqual(j.change, j.first.Scale(shareOfFirst*shareOfFirst)).Mul(below(j.rough, quadraticChange))

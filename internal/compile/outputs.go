@@ -68,7 +68,7 @@ func (w *Writer) Prepare(level Level) error {
 	if level == Motion {
 		results := map[sym.Expr]bool{}
 		for _, f := range e.Functions {
-			for _, result := range f.Results {
+			for _, result := range slices.Concat(f.Results, f.Partials) {
 				results[result] = true
 			}
 		}

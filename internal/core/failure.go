@@ -46,6 +46,7 @@ func (s *System) Explain(memory []float64, entry int) error {
 	}
 	if status == compile.Diverged {
 		s.explainStep(failure, memory)
+		s.suspectAlignment(failure)
 		return failure
 	}
 	switch entry {
@@ -55,6 +56,7 @@ func (s *System) Explain(memory []float64, entry int) error {
 	}
 	stuck := s.insist(memory, entry)
 	s.explainAssembly(failure, s.probe(stuck, 0), status, stuck[at.Fresh] != 0)
+	s.suspectAlignment(failure)
 	return failure
 }
 
@@ -88,7 +90,7 @@ func (s *System) worst(value func(sym.Expr) float64, starting bool, residual fun
 	var all, own suspect
 	for i, c := range e.Constraints {
 		all.consider(c.Source, value(c.Relative(residual(c))))
-		if i >= len(e.Constraints)-len(e.Mechanism.Constraints) {
+		if i >= len(e.Constraints)-s.ownConstraints() {
 			own.consider(c.Source, value(c.Relative(residual(c))))
 		}
 	}
@@ -97,10 +99,15 @@ func (s *System) worst(value func(sym.Expr) float64, starting bool, residual fun
 			own.consider(c.Source, 2*value(c.Relative(residual(c))))
 		}
 	}
-	if !(own.score <= 1e-3*all.score) && own.score != 0 {
+	if !(own.score <= 1e-9*all.score) && own.score != 0 {
 		return own
 	}
 	return all
+}
+
+// ownConstraints counts the user's constraints, which come last.
+func (s *System) ownConstraints() int {
+	return len(s.equations.Mechanism.Constraints) - s.source.Holds.Len()
 }
 
 func positionOf(c coords.Constraint) sym.Expr { return c.Position }
@@ -171,6 +178,9 @@ func (s *System) explainStep(failure *Error, memory []float64) {
 	for _, l := range e.Mechanism.Loads {
 		strongest.consider(l.Source, ahead(e.Express(l.Value.Dot(e.Mechanism.Measures[l.Measure].Rate))))
 	}
+	for i, c := range e.Constraints {
+		strongest.consider(c.Source, memory[s.layout.Multiplier[i]]*ahead(c.Drift))
+	}
 	for _, state := range e.Mechanism.States {
 		runaway.consider(state.Source, h*ahead(e.Express(state.Rate))/(1+math.Abs(ahead(state.Value))))
 	}
@@ -183,12 +193,12 @@ func (s *System) explainStep(failure *Error, memory []float64) {
 
 	const advice = "; try a shorter step, or check its signs and units"
 	switch {
-	case locked && (len(e.Mechanism.Constraints) > 0 || fastest.score < 0.5):
+	case locked && (s.ownConstraints() > 0 || fastest.score < 0.5):
 		failure.blame(driver, "it cannot be met one step on; the mechanism has reached the end of its travel")
 	case runaway.score > max(0.05, fastest.score), runaway.score > 0 && fastest.score == 0:
 		failure.blame(runaway, "the step diverges, as it changes too fast"+advice)
 	case strongest.score > 0:
-		failure.blame(strongest, "the step diverges, and this is the force that does the most work"+advice)
+		failure.blame(strongest, "the step diverges, and this is what does the most work"+advice)
 	default:
 		failure.blame(fastest, "the step diverges, and this is what moves fastest; try a shorter step")
 	}

@@ -1,0 +1,86 @@
+package mbs_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"mbs"
+)
+
+const sliderCrank = `
+points: {A: [1, 0], B: [3, 0]}
+bodies:
+  crank: {mass: 1, rod: [[0, 0], A]}
+  link: {mass: 1, rod: [A, B]}
+  piston: {mass: 1, center: B}
+joints:
+  main: {type: revolute, bodies: [ground, crank], at: [0, 0]}
+  pin: {type: revolute, bodies: [crank, link], at: A}
+  wrist: {type: revolute, bodies: [link, piston], at: B}
+  bore: {type: prismatic, bodies: [ground, piston], at: B, axis: [1, 0]}
+outputs: {travel: bore.travel, angle: main.angle}
+`
+
+func TestAFailedStepNamesItsCulpritAndKeepsTheState(t *testing.T) {
+	const ball = "bodies: {ball: {mass: 1, center: [0, 0]}}\noutputs: {travel: ball.x}\n"
+	for _, c := range []struct {
+		model, culprit string
+		time           float64
+	}{
+		{ball + "forces: {root: {type: force, body: ball, at: [0, 0], vector: [sqrt(0.5 - t), 0]}}", "root", 0.5},
+		// ẋ = x² from 1 reaches infinity at t = 1, and so does v̇ = v².
+		{ball + "states: {runaway: {initial: 1, rate: runaway^2}}", "runaway", 1},
+		{ball + "initial: [der(ball.x) = 1]\nforces: {boost: {type: force, body: ball, at: [0, 0], vector: [der(ball.x)^2, 0]}}", "boost", 1},
+		// The stroke is 2 m.
+		{sliderCrank + "constraints: {ram: bore.travel = -1 - t}", "ram", 1},
+	} {
+		for _, variant := range singleOptions {
+			sim := simulate(t, c.model, variant.options)
+			var before float64
+			var err error
+			for err == nil && sim.Time() < 2 {
+				before, err = read(t, sim, "travel"), sim.Step()
+			}
+			var failure *mbs.SimulationError
+			require.ErrorAs(t, err, &failure, "%s, %s", c.culprit, variant.name)
+			require.Equal(t, c.culprit, failure.Culprit.Name, "%s: %v", variant.name, err)
+			require.InDelta(t, c.time, failure.Time, 0.01, "%s: %v", variant.name, err)
+			require.Equal(t, failure.Time, sim.Time())
+			require.Equal(t, before, read(t, sim, "travel"))
+		}
+	}
+}
+
+func TestAModelThatCannotStartSaysWhy(t *testing.T) {
+	for extra, want := range map[string]string{
+		"initial: [bore.travel = -2.5]":                              "no pose within reach",
+		"constraints: {a: main.angle = 1, b: main.angle = 2}":        "no pose within reach",
+		"initial: [der(main.angle) = 1, der(crank.angle) = 2]":       "no velocities satisfy",
+		"constraints: {a: main.angle = t, b: main.angle = 2*t}":      "no velocities satisfy",
+		"forces: {f: {type: actuator, joint: main, effort: log(t)}}": `force "f"`,
+	} {
+		_, err := mbs.New(parse(t, sliderCrank+extra), mbs.Options{})
+		require.ErrorContains(t, err, want, extra)
+		require.ErrorContains(t, err, "test.yaml:13", extra)
+	}
+}
+
+func TestAssemblyLeavesADeadPointAndKeepsItsTurns(t *testing.T) {
+	sim := simulate(t, sliderCrank+"initial: [bore.travel = -0.5]", mbs.Options{})
+	require.InDelta(t, -0.5, read(t, sim, "travel"), 1e-9)
+	sim = simulate(t, sliderCrank+"initial: [main.angle = 7*pi]", mbs.Options{})
+	require.InDelta(t, 7*math.Pi, read(t, sim, "angle"), 1e-9)
+	require.InDelta(t, -2, read(t, sim, "travel"), 1e-9)
+}
+
+func TestAnOutputThatIsNotFiniteIsAnError(t *testing.T) {
+	sim := simulate(t, "bodies: {ball: {mass: 1, center: [0, 0]}}\noutputs: {depth: log(ball.x)}", mbs.Options{})
+	depth, err := sim.Output("depth")
+	require.NoError(t, err)
+	require.Zero(t, depth.Value())
+	require.ErrorContains(t, sim.Err(), `output "depth"`)
+	require.ErrorContains(t, sim.Step(), `output "depth"`)
+	require.NoError(t, sim.Step())
+}
