@@ -74,6 +74,8 @@ type Summary struct {
 	Freedom int
 	// Redundant is the number of equations of joints and constraints that the others imply.
 	Redundant int
+	// Redundancies names the joints and constraints whose equations those are.
+	Redundancies []string
 	// Parameters, Inputs and Outputs hold names, in the model's order.
 	Parameters, Inputs, Outputs []string
 	// Warnings are remarks on the model that do not stop it from running.
@@ -82,11 +84,11 @@ type Summary struct {
 
 // Summary returns the sizes and names of the model.
 func (s *System) Summary() Summary {
-	l := s.core().Layout()
-	summary := Summary{
+	l, mobility := s.core().Layout(), s.core().Mobility()
+	return Summary{
 		Name: l.Name, Variables: len(l.Position), Constraints: len(l.Multiplier), States: len(l.Velocity) - len(l.Position),
+		Freedom: mobility.Freedom, Redundant: mobility.Redundant, Redundancies: slices.Clone(mobility.Redundancies),
 		Parameters: slices.Clone(l.ParameterNames), Inputs: slices.Clone(l.InputNames), Outputs: slices.Clone(l.OutputNames),
 		Warnings: slices.Clone(s.core().Warnings()),
 	}
-	return summary
 }

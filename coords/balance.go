@@ -148,25 +148,15 @@ func (d *deriver) balance() Balance {
 		}
 		stencil.Scatter(b.Missing, sym.Const(1), d.on(i, w))
 	}
-	all, values, rates := d.channels()
-	row := func(c channel) []sym.Term { return d.along(d.m.Measures[c.measure], c.element) }
+	all, _, _ := d.channels()
 	for _, c := range all {
 		if c.measure >= 0 && !c.load.IsZero() {
-			stencil.Scatter(b.Missing, d.Express(c.load).Neg(), row(c))
+			stencil.Scatter(b.Missing, d.Express(c.load).Neg(), d.along(d.m.Measures[c.measure], c.element))
 		}
 	}
-	byValue, byRate := sym.Gradient(values), sym.Gradient(rates)
-	for _, c := range d.m.Constraints {
-		gradient := byValue
-		if c.Velocity {
-			gradient = byRate
-		}
-		var sum []sym.Term
-		for _, t := range gradient(c.Residual) {
-			sum = stencil.Combine(sum, d.Express(t.Value), row(all[t.Index]))
-		}
-		stencil.Scatter(b.Missing, c.Effort.Neg(), sum)
-		b.Constraints = append(b.Constraints, sum)
+	b.Constraints = d.constraintRows()
+	for i, c := range d.m.Constraints {
+		stencil.Scatter(b.Missing, c.Effort.Neg(), b.Constraints[i])
 	}
 	for i, j := range d.m.Joints {
 		for _, w := range d.reactions(j) {

@@ -59,6 +59,7 @@ type Equations struct {
 	Rate func(sym.Expr) sym.Expr
 	// Balance derives the Newton-Euler equations, which give the reactions.
 	Balance func() Balance
+	Rigid   Rigid
 }
 
 // Variable describes one coordinate.

@@ -105,7 +105,7 @@ func derive(m *mechanism.Mechanism, promote func(mechanism.Joint) bool) *Equatio
 	for _, o := range m.Outputs {
 		d.Outputs = append(d.Outputs, d.Express(o.Value))
 	}
-	d.Balance = d.balance
+	d.Balance, d.Rigid = d.balance, Rigid{d.placement, d.along, d.constraintRows}
 	d.Guards = slices.Concat(m.Guards, d.guards)
 	return d.Equations
 }

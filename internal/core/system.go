@@ -9,6 +9,7 @@ import (
 	"mbs/coords"
 	"mbs/internal/compile"
 	"mbs/internal/engine"
+	"mbs/internal/mobility"
 	"mbs/model"
 	"mbs/model/mechanism"
 	"mbs/program"
@@ -21,6 +22,8 @@ type Source struct {
 	Coordinates coords.Coordinates
 	Method      compile.Method
 	Engine      engine.Options
+	// Holds keeps still the freedoms that have no inertia. [Compile] finds them.
+	Holds mobility.Holds
 }
 
 // Equations derives the equations afresh, in a graph of their own.
@@ -29,6 +32,7 @@ func (s *Source) Equations() (*coords.Equations, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Holds.Apply(m)
 	return s.Coordinates.Derive(m)
 }
 
@@ -42,6 +46,7 @@ type System struct {
 	// initial is the memory at t = 0.
 	initial    []float64
 	warnings   []string
+	mobility   mobility.Report
 	simulation mechanism.Simulation
 	// kept holds what [Once] has made.
 	kept sync.Map
@@ -55,26 +60,6 @@ type System struct {
 type Entries struct {
 	Derive, Reset, Revise, Refresh, Step, Close, Drift int
 	Outputs                                            [compile.Levels]int
-}
-
-// Compile compiles and assembles a mechanism, which was resolved from source's model.
-func Compile(source Source, m *mechanism.Mechanism) (*System, error) {
-	e, err := source.Coordinates.Derive(m)
-	if err != nil {
-		return nil, err
-	}
-	s, err := build(source, e, (*compile.Writer).WriteEntries)
-	if err != nil {
-		return nil, err
-	}
-	s.warnings, s.simulation = m.Warnings, m.Simulation
-	sim := s.newSimulator()
-	sim.machine.Run(s.entries.Derive)
-	if err := sim.Reset(); err != nil {
-		return nil, err
-	}
-	s.initial = sim.memory
-	return s, nil
 }
 
 func build(source Source, e *coords.Equations, write func(*compile.Writer) error) (*System, error) {
@@ -129,3 +114,6 @@ func (s *System) Warnings() []string { return s.warnings }
 
 // Simulation returns the model's simulation section.
 func (s *System) Simulation() mechanism.Simulation { return s.simulation }
+
+// Mobility returns how the mechanism can move at t = 0, to be read only.
+func (s *System) Mobility() *mobility.Report { return &s.mobility }

@@ -1,0 +1,85 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+
+	"mbs/coords"
+	"mbs/internal/compile"
+	"mbs/internal/mobility"
+	"mbs/model/mechanism"
+	"mbs/program"
+)
+
+// Compile compiles and assembles a mechanism, which was resolved from source's
+// model. If it turns out to have freedoms that must be held, it compiles again.
+func Compile(source Source, m *mechanism.Mechanism) (*System, error) {
+	e, err := source.Coordinates.Derive(m)
+	if err != nil {
+		return nil, err
+	}
+	s, err := assemble(source, e)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.study(e); err != nil {
+		return nil, err
+	}
+	if source.Holds = s.mobility.Holds; source.Holds.Len() > 0 {
+		if e, err = source.Equations(); err != nil {
+			return nil, err
+		}
+		report := s.mobility
+		if s, err = assemble(source, e); err != nil {
+			return nil, err
+		}
+		s.mobility = report
+	}
+	if s.initial[s.layout.Status] != compile.Fine {
+		return nil, s.Explain(s.initial, s.entries.Reset)
+	}
+	if s.mobility.Singular() {
+		s.mobility.JudgeStart(e, Probe(e, s.layout, s.initial, 0))
+	}
+	s.warnings, s.simulation = slices.Concat(m.Warnings, s.mobility.Warnings()), m.Simulation
+	return s, nil
+}
+
+// assemble builds a system whose initial memory is as far as assembly gets.
+func assemble(source Source, e *coords.Equations) (*System, error) {
+	s, err := build(source, e, (*compile.Writer).WriteEntries)
+	if err != nil {
+		return nil, err
+	}
+	machine := s.code.NewMachine()
+	s.initial = machine.Memory()
+	machine.Run(s.entries.Derive)
+	s.initial[s.layout.Insist] = 1
+	machine.Run(s.entries.Reset)
+	s.initial[s.layout.Insist] = 0
+	return s, nil
+}
+
+// study analyses the initial pose. Velocities and accelerations may have failed,
+// as a freedom without inertia makes them do.
+func (s *System) study(e *coords.Equations) error {
+	status := s.initial[s.layout.Status]
+	if status == compile.Refused || e.Rigid.Placement == nil ||
+		slices.ContainsFunc(s.layout.Position, func(q program.Slot) bool { return !Finite(s.initial[q]) }) {
+		return nil
+	}
+	report, err := mobility.Analyze(e, Probe(e, s.layout, s.initial, 0))
+	if s.mobility = report; status == compile.Unassembled {
+		s.mobility.Holds = mobility.Holds{}
+		return nil
+	}
+	return err
+}
+
+// suspectAlignment puts a misaligned joint first in a failure that it may have caused.
+func (s *System) suspectAlignment(failure *Error) {
+	if len(s.mobility.Misaligned) > 0 {
+		first := s.mobility.Misaligned[0]
+		failure.Culprit, failure.Reason = first.Source, fmt.Sprintf("%s. That may be the cause of this: %s: %s", first.Reason, failure.Culprit, failure.Reason)
+	}
+}
