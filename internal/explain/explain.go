@@ -103,7 +103,7 @@ func (r report) counts(e *coords.Equations, s *core.System) {
 		for _, term := range c.Row {
 			jacobian = append(jacobian, term.Value)
 		}
-		rates = append(rates, c.Velocity, c.Acceleration)
+		rates = append(rates, c.Velocity, c.Bias)
 	}
 	r.line("    %-24s %12s %12s", "", "before", "after")
 	row := func(name string, expressions []sym.Expr) {
