@@ -10,6 +10,7 @@ import (
 	"mbs"
 	"mbs/formulation"
 	"mbs/integrator"
+	"mbs/internal/method"
 	"mbs/model"
 	"mbs/model/yaml"
 )
@@ -104,8 +105,8 @@ func loadModel(cmd *cobra.Command, path string, flags *modelFlags, edits ...func
 // readModel reads a model in any of the formats that the command knows.
 func readModel(path string) (*model.Model, error) { return yaml.Load(path) }
 
-// apply writes the flags into the model's simulation section, one by one, and
-// returns those that have no place there.
+// apply sets the model's parameters, and returns options with which each flag
+// overrides its own key of the simulation section and no other.
 func (f *modelFlags) apply(m *model.Model) (mbs.Options, error) {
 	options := mbs.Options{
 		Step: f.step.value, Threads: int(f.threads.value),
@@ -117,11 +118,15 @@ func (f *modelFlags) apply(m *model.Model) (mbs.Options, error) {
 			return options, usagef("--set: %w", err)
 		}
 	}
+	chosen, err := method.Parse(method.Names{Coords: f.coords.value, Formulation: f.formulation.value, Solver: f.solver.value}, options.Threads)
+	if err != nil {
+		return options, usageError{err}
+	}
+	options.Coordinates, options.Formulation, options.Solver = chosen.Coordinates, chosen.Formulation, chosen.Solver
+
+	// The integrator and its rho are one option, so they meet in the model's section.
 	section := &m.Simulation
-	section.Coords = cmp.Or(f.coords.value, section.Coords)
-	section.Formulation = cmp.Or(f.formulation.value, section.Formulation)
 	section.Integrator = cmp.Or(f.integrator.value, section.Integrator)
-	section.Solver = cmp.Or(f.solver.value, section.Solver)
 	if f.rho.given {
 		section.Rho = model.Number(f.rho.value)
 	}
