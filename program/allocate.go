@@ -43,7 +43,7 @@ func allocate(l *layout, routines []*routine) int {
 		t.routine(r)
 	}
 	var small, large []*array
-	for n, v := range l.variables.all {
+	for n, v := range l.variables.each {
 		if a := &l.arrays[l.places[n].array]; v.role != scratch && a.life != (moments{}) {
 			a.life = always
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mbs/internal/paged"
 	"mbs/sym"
 )
 
@@ -17,16 +18,17 @@ import (
 // entry ends. Declarations may come at any time. The first misuse is reported
 // by Finish. The builder keeps none of the slices it is given.
 type Builder struct {
-	graph     *sym.Graph
-	variables variables
-	state     []Slot
-	exposed   []Slot
-	routines  []*routine
-	matrices  []matrix
-	functions []Function
-	byName    map[string]int // of functions
-	open      *[]*statement  // the body being recorded
-	err       error
+	graph       *sym.Graph
+	variables   variables
+	assignments paged.List[assignment]
+	state       []Slot
+	exposed     []Slot
+	routines    []*routine
+	matrices    []matrix
+	functions   []Function
+	byName      map[string]int // of functions
+	open        *[]*statement  // the body being recorded
+	err         error
 
 	smallestRolled int
 }
@@ -74,10 +76,10 @@ func (b *Builder) owns(e sym.Expr) bool {
 func (b *Builder) declare(list *[]Slot, r role, vars []sym.Expr) {
 	for _, v := range vars {
 		n := b.variable(v)
-		if b.variables.all[n].role != scratch {
+		if b.variables.at(n).role != scratch {
 			b.fail("%v is declared twice", v)
 		}
-		b.variables.all[n].role = r
+		b.variables.at(n).role = r
 		*list = append(*list, n)
 	}
 }
@@ -168,15 +170,12 @@ func (b *Builder) assign(target Slot, e sym.Expr, last bool) {
 	if b.open != nil && len(*b.open) > 0 {
 		s = (*b.open)[len(*b.open)-1]
 	}
-	if s == nil || s.verb != assigning || len(s.assignments) == longestRun {
-		s = b.add(&statement{verb: assigning})
+	if at := b.assignments.Append(assignment{e, target, last}); s == nil || s.verb != assigning || s.end != at {
+		s = b.add(&statement{verb: assigning, start: at, end: at})
 	}
-	b.variables.all[target].assigned = true
-	s.assignments = append(s.assignments, assignment{e, target, last})
+	s.end++
+	b.variables.at(target).assigned = true
 }
-
-// longestRun bounds the assignments in a statement, so that little is copied as they grow.
-const longestRun = 1024
 
 // Repeat runs body, and again while the variable done is zero, at most limit times in all.
 func (b *Builder) Repeat(limit int, done sym.Expr, body func()) {
@@ -262,7 +261,7 @@ func (b *Builder) exchange(s *statement, name string, results, arguments []sym.E
 	}
 	for _, v := range results {
 		target := b.variable(v)
-		b.variables.all[target].assigned = true
+		b.variables.at(target).assigned = true
 		s.results = append(s.results, target)
 	}
 	b.add(s)
@@ -278,7 +277,7 @@ func (b *Builder) Finish() (*Program, error) {
 		b.fail("Finish is called inside a routine")
 	}
 	for _, n := range b.state {
-		if v := b.variables.all[n]; v.role == fixed && v.assigned {
+		if v := b.variables.at(n); v.role == fixed && v.assigned {
 			b.fail("the parameter %s is assigned", b.variables.words.spell(v.label))
 		}
 	}
@@ -286,7 +285,8 @@ func (b *Builder) Finish() (*Program, error) {
 		return nil, b.err
 	}
 	defer func() { b.err = errFinished }()
-	routines := lower(b.graph, &b.variables, b.routines)
+	routines := lower(b.graph, &b.variables, &b.assignments, b.routines)
+	b.assignments = paged.List[assignment]{}
 	routines = eliminate(&b.variables, routines)
 	routines = append([]*routine{hoist(&b.variables, routines)}, routines...)
 	b.variables.leading = slices.Concat(b.state, b.exposed)

@@ -154,7 +154,7 @@ func TestListingShowsAnOldValueThatOutlivesItsStore(t *testing.T) {
 	w := newTwin()
 	x := w.declare(w.Keep, "x", 2, half)
 	w.Entry("swap", func() { w.Assign(x, []sym.Expr{x[1], x[0]}) })
-	assert.Contains(t, listingOf(t, w.check(t, "swap")), "%1 = x[0]\n    x[0] = x[1]\n    x[1] = %1\n")
+	assert.Contains(t, listingOf(t, w.check(t, "swap")), "%1 = x[1]\n    x[1] = x[0]\n    x[0] = %1\n")
 }
 
 type brokenWriter struct{}

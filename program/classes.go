@@ -6,22 +6,21 @@ import "mbs/sym"
 type manner uint8
 
 const (
-	reducing  manner = iota // in a balanced tree over many terms
-	parallel                // in many instances that do not depend on each other
+	parallel  manner = iota // in many instances that do not depend on each other
+	reducing                // in a balanced tree over many terms
 	recurring               // in instances that each depend on the one before
 	manners
 )
 
 const (
+	radius             = 3   // of the surroundings that make a class
 	smallestReduction  = 256 // operations
 	shortestRecurrence = 24  // operations in a chain
 )
 
-func (op Op) commutes() bool { return op.Math == sym.OpAdd || op.Math == sym.OpMul }
-
 // treeSizes counts, for each value, the operations that serve it alone, itself included.
 func (g *graph) treeSizes() []int32 {
-	sizes := make([]int32, len(g.ops))
+	sizes := g.zeros(len(g.ops))
 	for v := range g.ops {
 		sizes[v] = 1
 		inputs, n := g.ops[v].inputs()
@@ -34,27 +33,41 @@ func (g *graph) treeSizes() []int32 {
 	return sizes
 }
 
-// reductions returns reducing or parallel for each operation.
+// reductions returns reducing or parallel for each operation. A reduction starts
+// at a large and balanced tree, and extends down through operations of its kind.
 func (g *graph) reductions(sizes []int32) []manner {
-	family := func(v int32) sym.Op {
-		if g.ops[v].Math == sym.OpSub {
-			return sym.OpAdd
-		}
-		return g.ops[v].Math
-	}
 	ways := make([]manner, len(g.ops))
 	for v := int32(len(g.ops)) - 1; v >= 0; v-- {
-		ways[v] = parallel
 		op := &g.ops[v]
-		if op.operands() != 2 {
+		if sizes[v] >= smallestReduction && op.operands() == 2 && g.isPrivate(op.A) && g.isPrivate(op.B) &&
+			min(sizes[op.A], sizes[op.B]) >= sizes[v]/8 {
+			ways[v] = reducing
+		}
+		if ways[v] != reducing {
 			continue
 		}
-		isRoot := sizes[v] >= smallestReduction && g.isPrivate(op.A) && g.isPrivate(op.B) && 8*min(sizes[op.A], sizes[op.B]) >= sizes[v]
-		if user := g.users(v)[0]; isRoot || g.isPrivate(v) && ways[user] == reducing && family(user) == family(v) {
-			ways[v] = reducing
+		inputs, n := op.inputs()
+		for _, u := range inputs[:n] {
+			if g.isPrivate(u) && g.family(u) == g.family(v) {
+				ways[u] = reducing
+			}
 		}
 	}
 	return ways
+}
+
+// family returns a value's operation, but OpAdd for any sum, even if it is
+// scaled: sym takes signs and common factors out of sums.
+func (g *graph) family(v int32) sym.Op {
+	switch op := &g.ops[v]; {
+	case op.Math == sym.OpSub:
+		return sym.OpAdd
+	case (op.Math == sym.OpNeg || op.Math == sym.OpMul && g.ops[op.B].Kind == Constant) && g.isPrivate(op.A):
+		if inner := g.ops[op.A].Math; inner == sym.OpAdd || inner == sym.OpSub {
+			return sym.OpAdd
+		}
+	}
+	return g.ops[v].Math
 }
 
 // classes numbers operations by what surrounds them.
@@ -65,58 +78,55 @@ type classes struct {
 
 func (c classes) isRare(v int32) bool { return c.populations[c.of[v]] < fewestRows }
 
-var (
-	nearRadius = 2
-	farRadius  = 4
-)
-
-// classify compares surroundings up to a near and a far radius. These end at
-// loads and reductions, and ignore slots and the values of constants.
-func (g *graph) classify(ways []manner) (near, far classes) {
-	const opaque = 1
-	hashes, next := make([]uint32, len(g.ops)), make([]uint32, len(g.ops))
-	for v, op := range g.ops {
-		hashes[v] = mix(uint32(op.Kind), uint32(op.Math))
+// classify compares surroundings up to the radius. These end at loads and
+// reductions, and ignore slots and the values of constants. It overwrites seen.
+func (g *graph) classify(ways []manner, seen []int32) classes {
+	// Odd weights for the ports of an operation, as it sees its inputs and as they see it.
+	const a, b, c, backwards = 0x2545F491, 0x4F6CDD1D, 0x1B873593, 0x5BD1E995
+	hashes := g.zeros(len(g.ops))
+	for v := range g.ops {
+		op := &g.ops[v]
+		if seen[v] = int32(mix(uint32(op.Kind)+1, uint32(op.Math))); ways[v] == reducing {
+			seen[v] = a
+		}
 	}
-	for radius := 1; radius <= farRadius; radius++ {
+	for range radius {
 		for v := range g.ops {
 			op := &g.ops[v]
-			own, h := hashes[v], hashes[v]
-			if ways[v] == reducing {
-				own = opaque
+			if op.Kind == Compute && ways[v] != reducing && hashes[v] != 0 {
+				seen[v] = int32(mix(uint32(hashes[v]), 0))
 			}
+			weights := [3]int32{a, b, c}
+			if op.commutes() || ways[v] == reducing {
+				weights[1] = a
+			}
+			h := seen[v]
 			inputs, n := op.inputs()
-			for port, u := range inputs[:n] {
-				if op.commutes() || ways[v] == reducing {
-					port = 0
-				}
-				seen := hashes[u]
-				if kind := g.ops[u].Kind; kind != Compute || ways[u] == reducing {
-					seen = uint32(kind)
-				}
-				h += mix(seen, uint32(port))
-				next[u] += mix(own, uint32(port+3))
+			for port := range n {
+				h += seen[inputs[port]] * weights[port]
+				hashes[inputs[port]] += seen[v] * weights[port] * backwards
 			}
-			next[v] = h
-		}
-		hashes, next = next, hashes
-		if radius == nearRadius {
-			near = number(hashes, ways)
+			hashes[v] = h
 		}
 	}
-	return near, number(hashes, ways)
+	return number(hashes, ways)
 }
 
-func number(hashes []uint32, ways []manner) classes {
-	c := classes{of: make([]int32, len(hashes)), populations: []int32{0}} // class 0 is for reductions
-	numbers := map[uint32]int32{}
-	for v, h := range hashes {
-		if ways[v] != reducing {
-			if c.of[v] = numbers[h]; c.of[v] == 0 {
-				c.of[v] = int32(len(c.populations))
-				numbers[h] = c.of[v]
-				c.populations = append(c.populations, 0)
+// number replaces hashes by classes. Class 0 is for reductions.
+func number(hashes []int32, ways []manner) classes {
+	c := classes{of: hashes, populations: []int32{0}}
+	numbers := map[int32]int32{}
+	var recent [1024]struct{ hash, class int32 }
+	for v, hash := range hashes {
+		if c.of[v] = 0; ways[v] != reducing {
+			known := &recent[uint32(hash)>>22]
+			if known.hash != hash || known.class == 0 {
+				if numbers[hash] == 0 {
+					numbers[hash], c.populations = int32(len(c.populations)), append(c.populations, 0)
+				}
+				known.hash, known.class = hash, numbers[hash]
 			}
+			c.of[v] = known.class
 		}
 		c.populations[c.of[v]]++
 	}
@@ -124,40 +134,44 @@ func number(hashes []uint32, ways []manner) classes {
 }
 
 // markRecurrences finds the classes that depend on themselves through chains
-// that are long, and few beside their length.
-func (g *graph) markRecurrences(ways []manner, c classes) {
-	counts := func(v int32) bool { return g.ops[v].Kind == Compute && ways[v] != reducing && !c.isRare(v) }
-	links := func(visit func(v, u int32, port int)) {
-		for v := range int32(len(g.ops)) {
-			if counts(v) {
-				inputs, n := g.ops[v].inputs()
-				for port, u := range inputs[:n] {
-					if counts(u) {
-						visit(v, u, port)
-					}
+// that are long, and few beside their length. It takes zeros for depths.
+func (g *graph) markRecurrences(ways []manner, c classes, depths []int32) {
+	const mostChains, mostWork = 4, 256 // for each link of the longest chain
+	frequent := newSet(len(g.ops))
+	needs, latest, known := make([][]int32, len(c.populations)), make([][3]int32, len(c.populations)), map[[2]int32]bool{}
+	for v := range int32(len(g.ops)) {
+		if g.ops[v].Kind != Compute || ways[v] == reducing || c.isRare(v) {
+			continue
+		}
+		frequent.add(v)
+		inputs, n := g.ops[v].inputs()
+		for port := range n {
+			from, to := c.of[v], c.of[inputs[port]]
+			if latest[from][port] != to && frequent.has(inputs[port]) {
+				if latest[from][port] = to; !known[[2]int32{from, to}] {
+					known[[2]int32{from, to}], needs[from] = true, append(needs[from], to)
 				}
 			}
 		}
 	}
-	needs, latest, known := make([][]int32, len(c.populations)), make([][3]int32, len(c.populations)), map[[2]int32]bool{}
-	links(func(v, u int32, port int) {
-		from, to := c.of[v], c.of[u]
-		if latest[from][port] != to && !known[[2]int32{from, to}] {
-			known[[2]int32{from, to}] = true
-			needs[from] = append(needs[from], to)
+	cycleOf := components(needs)
+	cycles := make([]struct{ longest, widest, work int32 }, len(cycleOf))
+	for class, k := range cycleOf {
+		cycles[k].widest = max(cycles[k].widest, c.populations[class])
+		cycles[k].work += c.populations[class]
+	}
+	for v := range frequent.members() {
+		k := cycleOf[c.of[v]]
+		inputs, n := g.ops[v].inputs()
+		for _, u := range inputs[:n] {
+			if cycleOf[c.of[u]] == k {
+				depths[v] = max(depths[v], depths[u]+1)
+			}
 		}
-		latest[from][port] = to
-	})
-	cycle := components(needs)
-	depths, longest, widest := make([]int32, len(g.ops)), make([]int32, len(cycle)), make([]int32, len(cycle))
-	links(func(v, u int32, _ int) {
-		if k := cycle[c.of[v]]; k == cycle[c.of[u]] {
-			depths[v] = max(depths[v], depths[u]+1)
-			longest[k], widest[k] = max(longest[k], depths[v]), max(widest[k], c.populations[c.of[v]])
-		}
-	})
-	for v := range int32(len(g.ops)) {
-		if k := cycle[c.of[v]]; longest[k] >= shortestRecurrence && widest[k] <= 4*longest[k] && counts(v) {
+		cycles[k].longest = max(cycles[k].longest, depths[v])
+	}
+	for v := range frequent.members() {
+		if k := cycles[cycleOf[c.of[v]]]; k.longest >= max(shortestRecurrence, k.widest/mostChains, k.work/mostWork) {
 			ways[v] = recurring
 		}
 	}

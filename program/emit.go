@@ -24,16 +24,16 @@ func (b *Builder) emit(routines []*routine, l *layout, size int) *Program {
 	e := emitter{
 		Builder: b, program: p, slots: l.slots(), checks: validation{Program: p},
 		matrixIndex: map[int]int{}, functionIndex: map[int]int{}, arrayIndex: map[int]int{},
-		loadedAt: make([]int32, len(b.variables.all)),
+		loadedAt: make([]int32, b.variables.count()),
 	}
 	p.names = slotNames{words: words{list: b.variables.words.list}, slots: make([]label, size), accesses: map[*Kernel][]label{}}
-	for n, v := range slices.Backward(b.variables.all) {
-		if s := e.slots[n]; s != nowhere {
+	for n, v := range b.variables.each {
+		if s := e.slots[n]; s != nowhere && p.names.slots[s] == (label{}) {
 			p.names.slots[s] = v.label
 		}
 	}
 	for n, value := range b.variables.presets {
-		if b.variables.all[n].role != scratch {
+		if b.variables.at(n).role != scratch {
 			p.Memory[e.slots[n]] = value
 		}
 	}
@@ -43,7 +43,7 @@ func (b *Builder) emit(routines []*routine, l *layout, size int) *Program {
 		}
 	}
 	for s, n := range b.variables.leading {
-		p.names.declared = append(p.names.declared, declared{b.variables.all[n].id, Slot(s)})
+		p.names.declared = append(p.names.declared, declared{b.variables.at(n).id, Slot(s)})
 	}
 	slices.SortFunc(p.names.declared, func(a, b declared) int { return cmp.Compare(a.id, b.id) })
 	for i, r := range routines {
@@ -65,10 +65,10 @@ func (e *emitter) block(body []*statement) (out []Instruction) {
 func (e *emitter) instruction(s *statement) Instruction {
 	switch s.verb {
 	case repeating:
-		e.flags = append(e.flags, e.variables.all[s.flag].label)
+		e.flags = append(e.flags, e.variables.at(s.flag).label)
 		return Repeat{Limit: s.number, Done: e.slots[s.flag], Body: e.block(s.body)}
 	case branching:
-		e.flags = append(e.flags, e.variables.all[s.flag].label)
+		e.flags = append(e.flags, e.variables.at(s.flag).label)
 		return When{Condition: e.slots[s.flag], Body: e.block(s.body)}
 	case invoking:
 		return Invoke{s.callee.index}
@@ -128,10 +128,10 @@ func (e *emitter) kernel(s *statement) *Kernel {
 			k.Constants = append(k.Constants, op.literal())
 			*op = Op{Kind: Constant, A: int32(len(k.Constants) - 1)}
 		case op.Kind == Load || op.Kind == Store:
-			labels = append(labels, e.variables.all[op.A].label)
+			labels = append(labels, e.variables.at(Slot(op.A)).label)
 			op.A = int32(e.slots[op.A])
 		case op.Kind == LoadColumn || op.Kind == StoreColumn:
-			labels = append(labels, e.variables.all[k.Table.Columns[op.A].At(0)].label)
+			labels = append(labels, e.variables.at(k.Table.Columns[op.A].At(0)).label)
 		case op.Math == sym.OpLookup:
 			op.B = int32(listed(e.arrayIndex, int(op.B), &e.program.Arrays, func() []float64 { return e.graph.Arrays()[op.B] }))
 		}

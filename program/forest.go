@@ -5,17 +5,19 @@ import "slices"
 // forest holds the rows of a stage as disjoint sets, whose merging can be undone.
 type forest struct {
 	parent []int32
-	size   []uint16
-	merges []uint8 // in each root's set since the last commit
-	log    []int32 // the roots that have since got a parent
+	// size has the number of a root's members, and above them its merges since the last commit.
+	size []int32
+	log  []int32 // the roots that have since got a parent
 }
 
-func newForest(n int) forest {
-	f := forest{parent: make([]int32, n), size: make([]uint16, n), merges: make([]uint8, n)}
-	for v := range f.parent {
-		f.parent[v], f.size[v] = int32(v), 1
+const oneMerge = 1 << 16
+
+// newForest makes a set for each index of two lists, which it takes over.
+func newForest(parent, size []int32) forest {
+	for v := range parent {
+		parent[v], size[v] = int32(v), 1
 	}
-	return f
+	return forest{parent: parent, size: size}
 }
 
 func (f *forest) root(v int32) int32 {
@@ -30,18 +32,17 @@ func (f *forest) merge(a, b int32) bool {
 	if a, b = f.root(a), f.root(b); a == b {
 		return true
 	}
-	if f.size[a] > f.size[b] {
+	if f.size[a]%oneMerge > f.size[b]%oneMerge {
 		a, b = b, a
 	}
 	f.parent[a], f.log = b, append(roomy(f.log), a)
-	f.size[b] += f.size[a]
-	f.merges[b] += f.merges[a] + 1
-	return f.size[b] <= largestRow && int32(f.merges[b]) < widestMerge
+	f.size[b] += f.size[a] + oneMerge
+	return f.size[b]%oneMerge <= largestRow && f.size[b]/oneMerge < widestMerge
 }
 
 func (f *forest) commit() {
 	for _, a := range f.log {
-		f.merges[f.parent[a]] = 0
+		f.size[f.parent[a]] %= oneMerge
 	}
 	f.log = f.log[:0]
 }
@@ -49,8 +50,8 @@ func (f *forest) commit() {
 func (f *forest) undo() {
 	for _, a := range slices.Backward(f.log) {
 		b := f.parent[a]
-		f.parent[a], f.merges[b] = a, 0
-		f.size[b] -= f.size[a]
+		f.parent[a] = a
+		f.size[b] -= f.size[a] + oneMerge
 	}
 	f.log = f.log[:0]
 }

@@ -21,13 +21,14 @@ func hoist(vs *variables, routines []*routine) *routine {
 	}
 	r := &routine{name: Derive, entry: true}
 	if len(h.homes) > 0 {
-		r.body = []*statement{{verb: computing, ops: only(h.derive.ops, neededByStores(h.derive.ops))}}
+		ops := h.derive.ops.Slice(0)
+		r.body = []*statement{{verb: computing, ops: only(ops, neededByStores(ops))}}
 	}
 	return r
 }
 
 func (h *hoisting) isParameter(op Op) bool {
-	return op.Kind == Load && h.variables.all[op.A].role == fixed
+	return op.Kind == Load && h.variables.at(Slot(op.A)).role == fixed
 }
 
 func (h *hoisting) kernel(ops []Op) []Op {

@@ -1,16 +1,12 @@
 package program
 
-import (
-	"cmp"
-	"slices"
-)
-
 // layout puts variables into arrays, which will have adjacent slots.
 type layout struct {
 	variables *variables
 	places    []place // by variable
 	arrays    []array // the first is unused, and the second holds the state
 	holes     map[place]bool
+	counting  []int32
 }
 
 // place is a position in an array; the zero place is none.
@@ -27,7 +23,7 @@ type array struct {
 const stateArray = 1
 
 func newLayout(vs *variables) *layout {
-	l := &layout{variables: vs, places: make([]place, len(vs.all)), holes: map[place]bool{}}
+	l := &layout{variables: vs, places: make([]place, vs.count()), holes: map[place]bool{}}
 	l.arrays = []array{{}, {closed: true}}
 	for _, n := range vs.leading {
 		l.append(stateArray, n)
@@ -65,7 +61,7 @@ func (l *layout) arrange(shapes []*shape) {
 	for _, ordered := range []bool{false, true} {
 		for _, sh := range shapes {
 			if sh.ordered == ordered && sh.rows >= fewestRows {
-				l.sortRows(sh)
+				l.sortRows(sh, l.expected)
 				for column := range sh.width {
 					l.placeColumn(sh, column)
 				}
@@ -134,93 +130,4 @@ func (l *layout) claim(p place, n Slot) bool {
 	delete(l.holes, p)
 	l.places[n] = p
 	return true
-}
-
-// inStep reports whether three arguments are evenly spaced. Different unplaced variables are not.
-func (l *layout) inStep(a, b, c Slot) bool {
-	p, q, r := l.placeOf(a), l.placeOf(b), l.placeOf(c)
-	return p.array == q.array && q.array == r.array && r.position-q.position == q.position-p.position && (p.array != 0 || a == b && b == c)
-}
-
-// breaks counts the rows at which a column changes its stride, if rows are taken in an order.
-func (l *layout) breaks(sh *shape, column int, order []int) (n int) {
-	for i := 2; i < len(order); i++ {
-		if !l.inStep(sh.at(order[i-2], column), sh.at(order[i-1], column), sh.at(order[i], column)) {
-			n++
-		}
-	}
-	return n
-}
-
-// tolerable is the number of breaks up to which a column is worth splitting a table for.
-func (sh *shape) tolerable() int { return 4 + sh.rows/16 }
-
-func rising(n int) []int {
-	order := make([]int, n)
-	for i := range order {
-		order[i] = i
-	}
-	return order
-}
-
-// sortRows looks for an order of independent rows in which more of the placed columns have a stride.
-func (l *layout) sortRows(sh *shape) {
-	if sh.ordered {
-		return
-	}
-	var placed []int
-	for column := range sh.width {
-		a, b := sh.at(sh.rows/2, column), sh.at(sh.rows/2+1, column)
-		if l.placeOf(a).array > 0 && l.placeOf(b).array > 0 {
-			placed = append(placed, column)
-		}
-	}
-	broken := func(order []int) []int {
-		return slices.DeleteFunc(slices.Clone(placed), func(c int) bool { return l.breaks(sh, c, order) <= sh.tolerable() })
-	}
-	var best []int
-	left := broken(rising(sh.rows))
-	if len(left) == 0 {
-		return
-	}
-	for order := range l.orders(sh, placed, left[0]) {
-		if still := broken(order); len(still) < len(left) {
-			if best, left = order, still; len(left) == 0 {
-				break
-			}
-		}
-	}
-	if best != nil {
-		arguments := make([]Slot, 0, len(sh.arguments))
-		for _, row := range best {
-			arguments = append(arguments, sh.row(row)...)
-		}
-		sh.arguments = arguments
-	}
-}
-
-// orders yields the rows grouped by the arrays that they use and sorted by a
-// column, and then with interleaved series taken apart.
-func (l *layout) orders(sh *shape, placed []int, lead int) func(yield func([]int) bool) {
-	const mostSeries = 6
-	return func(yield func([]int) bool) {
-		keys := make([]uint64, sh.rows)
-		for row := range keys {
-			var arrays uint32
-			for _, column := range placed {
-				arrays = mix(arrays, uint32(l.placeOf(sh.at(row, column)).array))
-			}
-			keys[row] = uint64(arrays)<<32 | uint64(uint32(l.placeOf(sh.at(row, lead)).position)+1<<31)
-		}
-		order := rising(sh.rows)
-		slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
-		for series := 2; yield(order) && series <= mostSeries; series++ {
-			order = make([]int, 0, sh.rows)
-			for first := range series {
-				for row := first; row < sh.rows; row += series {
-					order = append(order, row)
-				}
-			}
-		}
-	}
 }

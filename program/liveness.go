@@ -18,9 +18,9 @@ const patientPasses = 24
 // eliminate removes dead operations, statements and routines, and gives scratch
 // that an entry reads before writing its preset value.
 func eliminate(vs *variables, routines []*routine) []*routine {
-	a := liveness{size: len(vs.all), grew: true}
+	a := liveness{size: vs.count(), grew: true}
 	lasting := newSet(a.size)
-	for n, v := range vs.all {
+	for n, v := range vs.each {
 		if v.role == kept {
 			lasting.add(int32(n))
 		}
@@ -184,11 +184,11 @@ func only(ops []Op, needed set) []Op {
 func initialise(vs *variables, entry *routine) {
 	var first values
 	for n := range entry.in.members() {
-		if vs.all[n].role == scratch {
+		if vs.at(n).role == scratch {
 			first.push(Op{Kind: Store, A: int32(n), B: first.constant(vs.presets[n])})
 		}
 	}
-	if len(first.ops) > 0 {
-		entry.body = slices.Insert(entry.body, 0, &statement{verb: computing, ops: first.ops})
+	if first.ops.Len() > 0 {
+		entry.body = slices.Insert(entry.body, 0, &statement{verb: computing, ops: first.ops.Slice(0)})
 	}
 }

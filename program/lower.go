@@ -3,22 +3,25 @@ package program
 import (
 	"slices"
 
+	"mbs/internal/paged"
 	"mbs/sym"
 )
 
 // lowering merges runs of assignments into kernels.
 type lowering struct {
 	values
-	variables *variables
-	routines  []*routine
-	callers   []int // by routine
+	variables   *variables
+	assignments *paged.List[assignment]
+	routines    []*routine
+	callers     []int // by routine
 
 	memo memo
 
-	holds   []int32 // by variable: 1 + the value assigned in this kernel, or 0
-	stored  []Slot  // the variables for which holds is set
-	pending []held  // of the open simultaneous group
-	fresh   bool    // nothing has run since the entry started
+	holds   []int32          // by variable: 1 + the value assigned in this kernel, -1 - its Load, or 0
+	touched paged.List[Slot] // the variables for which holds is set
+	stores  int              // how many of them are assigned
+	pending []held           // of the open simultaneous group
+	fresh   bool             // nothing has run since the entry started
 	out     []*statement
 }
 
@@ -28,14 +31,15 @@ type held struct {
 }
 
 // lower returns the routines that are still needed after inlining, without assigning statements.
-func lower(g *sym.Graph, vs *variables, routines []*routine) []*routine {
+func lower(g *sym.Graph, vs *variables, assignments *paged.List[assignment], routines []*routine) []*routine {
 	l := lowering{
-		values:    values{arrays: g.Arrays()},
-		variables: vs,
-		routines:  routines,
-		callers:   make([]int, len(routines)),
-		memo:      memo{latest: make([]int32, g.Len())},
-		holds:     make([]int32, len(vs.all)),
+		values:      values{arrays: g.Arrays()},
+		variables:   vs,
+		assignments: assignments,
+		routines:    routines,
+		callers:     make([]int, len(routines)),
+		memo:        memo{latest: make([]int32, g.Len())},
+		holds:       make([]int32, vs.count()),
 	}
 	for i, r := range slices.Backward(routines) {
 		if r.entry || l.callers[i] > 0 {
@@ -54,7 +58,7 @@ func lower(g *sym.Graph, vs *variables, routines []*routine) []*routine {
 			remaining = append(remaining, r)
 		}
 	}
-	vs.numbers = nil
+	vs.numbers = paged.List[Slot]{}
 	return remaining
 }
 
@@ -71,8 +75,7 @@ func (l *lowering) inline(body []*statement) {
 	for _, s := range body {
 		switch {
 		case s.verb == assigning:
-			l.assign(s.assignments)
-			s.assignments = nil
+			l.assign(s.start, s.end)
 		case s.verb == invoking && l.callers[s.number] == 1:
 			l.inline(l.routines[s.number].body)
 		case s.verb == repeating && s.number == 1:
@@ -95,8 +98,9 @@ func (l *lowering) inline(body []*statement) {
 	}
 }
 
-func (l *lowering) assign(assignments []assignment) {
-	for _, a := range assignments {
+func (l *lowering) assign(start, end int32) {
+	for i := start; i < end; i++ {
+		a := l.assignments.At(i)
 		value, _ := l.value(a.value)
 		l.pending = append(l.pending, held{a.target, value})
 		if a.last {
@@ -110,10 +114,13 @@ func (l *lowering) assign(assignments []assignment) {
 
 func (l *lowering) hold(target Slot, value int32) {
 	if l.holds[target] == 0 {
-		l.stored = append(l.stored, target)
+		l.touched.Append(target)
+	}
+	if l.holds[target] <= 0 {
+		l.stores++
 	}
 	l.holds[target] = value + 1
-	if id := l.variables.all[target].id; id >= 0 {
+	if id := l.variables.at(target).id; id >= 0 {
 		if at, found := l.memo.find(id); found {
 			l.memo.forget(at)
 		}
@@ -121,16 +128,19 @@ func (l *lowering) hold(target Slot, value int32) {
 }
 
 func (l *lowering) read(n Slot) int32 {
-	v := l.variables.all[n]
+	v := l.variables.at(n)
 	switch {
 	case v.role == scratch && !v.assigned:
 		return l.constant(l.variables.presets[n])
-	case v.assigned && l.holds[n] != 0:
-		return l.holds[n] - 1
+	case l.holds[n] != 0:
+		return max(l.holds[n], -l.holds[n]) - 1
 	case v.role == scratch && l.fresh:
 		return l.constant(l.variables.presets[n])
 	}
-	return l.intern(Op{Kind: Load, A: int32(n)})
+	load := l.push(Op{Kind: Load, A: int32(n)})
+	l.holds[n] = -1 - load
+	l.touched.Append(n)
+	return load
 }
 
 // value returns the value of e, and its entry in the memo or -1.
@@ -139,7 +149,7 @@ func (l *lowering) value(e sym.Expr) (v, at int32) {
 		return l.constant(number), -1
 	}
 	if at, found := l.memo.find(int32(e.ID())); found {
-		return l.memo.entries[at].value, at
+		return l.memo.entries.At(at).value, at
 	}
 	op := e.Op()
 	var x, entries [3]int32
@@ -166,24 +176,27 @@ func (l *lowering) value(e sym.Expr) (v, at int32) {
 
 // flush ends the open kernel, with all its stores last.
 func (l *lowering) flush() {
-	if len(l.stored) > 0 {
-		ops := append(make([]Op, 0, len(l.ops)+len(l.stored)), l.ops...)
-		for i, op := range ops {
-			if plain, negated := l.unsigned(int32(i)); negated && ops[plain].Math == sym.OpSub {
-				op.Math, op.A, op.B = sym.OpSub, ops[plain].B, ops[plain].A
-				ops[i] = op
-			}
+	var ops []Op
+	if l.stores > 0 {
+		ops = l.ops.Slice(l.stores)
+	}
+	for i, op := range ops {
+		if op.Math == sym.OpNeg && ops[op.A].Math == sym.OpSub {
+			ops[i] = Op{Math: sym.OpSub, A: ops[op.A].B, B: ops[op.A].A}
 		}
-		for _, n := range l.stored {
-			v := l.holds[n] - 1
-			if ops[v] != (Op{Kind: Load, A: int32(n)}) {
-				ops = append(ops, Op{Kind: Store, A: int32(n), B: v})
-			}
-			l.holds[n] = 0
+	}
+	for i := range l.touched.Len() {
+		n := int32(*l.touched.At(i))
+		if v := l.holds[n] - 1; v >= 0 && ops[v] != (Op{Kind: Load, A: n}) {
+			ops = append(ops, Op{Kind: Store, A: n, B: v})
 		}
+		l.holds[n] = 0
+	}
+	if ops != nil {
 		l.out = append(l.out, &statement{verb: computing, ops: ops})
 	}
 	l.reset()
-	l.stored, l.fresh = l.stored[:0], false
-	l.memo.entries = l.memo.entries[:0]
+	l.touched.Truncate(0)
+	l.memo.entries.Truncate(0)
+	l.stores, l.fresh = 0, false
 }

@@ -1,10 +1,12 @@
 package program
 
+import "mbs/internal/paged"
+
 // memo remembers the values of expressions in the open kernel, each until a
 // variable in it is assigned.
 type memo struct {
 	latest  []int32 // by expression ID: its entry, if that entry agrees
-	entries []entry
+	entries paged.List[entry]
 }
 
 // An entry heads a list of the uses of its expression. A use is 4·entry + port,
@@ -19,17 +21,17 @@ const forgotten = -1
 
 func (m *memo) find(id int32) (at int32, found bool) {
 	at = m.latest[id]
-	return at, int(at) < len(m.entries) && m.entries[at].id == id
+	return at, at < m.entries.Len() && m.entries.At(at).id == id
 }
 
 // remember adds an entry. Its operands are entries too, or negative for numbers.
 func (m *memo) remember(id, value int32, operands []int32) int32 {
-	at := int32(len(m.entries))
-	m.entries, m.latest[id] = append(roomy(m.entries), entry{id: id, value: value}), at
+	at := m.entries.Append(entry{id: id, value: value})
+	m.latest[id] = at
 	for port, operand := range operands {
 		if operand >= 0 {
-			first := &m.entries[operand].firstUse
-			m.entries[at].nextUse[port], *first = *first, 4*at+int32(port)+1
+			first := &m.entries.At(operand).firstUse
+			m.entries.At(at).nextUse[port], *first = *first, 4*at+int32(port)+1
 		}
 	}
 	return at
@@ -37,9 +39,9 @@ func (m *memo) remember(id, value int32, operands []int32) int32 {
 
 // forget drops an entry and all that use it.
 func (m *memo) forget(at int32) {
-	if e := &m.entries[at]; e.id != forgotten {
+	if e := m.entries.At(at); e.id != forgotten {
 		e.id = forgotten
-		for use := e.firstUse; use != 0; use = m.entries[use/4].nextUse[use%4-1] {
+		for use := e.firstUse; use != 0; use = m.entries.At(use / 4).nextUse[use%4-1] {
 			m.forget(use / 4)
 		}
 	}

@@ -11,15 +11,11 @@ import (
 // their classes repeat, and one for each stretch in between.
 func (s *staging) periods(sequence []int32) iter.Seq[[]int32] {
 	return func(yield func([]int32) bool) {
-		tokens := make([]int32, len(sequence))
-		for i, v := range sequence {
-			tokens[i] = s.far.of[v]
-		}
 		done := 0
 		for at := 0; at < len(sequence); {
 			period, length := 0, 0
-			if !s.far.isRare(sequence[at]) {
-				period, length = repetition(tokens[at:])
+			if !s.classes.isRare(sequence[at]) {
+				period, length = repetition(sequence[at:], s.classes.of)
 			}
 			if period == 0 {
 				at += 1 + length/2
@@ -43,18 +39,18 @@ func (s *staging) periods(sequence []int32) iter.Seq[[]int32] {
 	}
 }
 
-// repetition returns the period with which tokens start, and how far it holds.
+// repetition returns the period with which the classes of a sequence start, and how far it holds.
 // If none repeats often enough, it returns 0 and the longest match that it saw.
-func repetition(tokens []int32) (period, length int) {
+func repetition(sequence, classOf []int32) (period, length int) {
 	const attempts, plenty = 32, 64
 	longest := 0
-	for p, tried := 1, 0; p <= largestRow && p*fewestRows <= len(tokens) && tried < attempts; p++ {
-		if tokens[p] != tokens[0] {
+	for p, tried := 1, 0; p <= largestRow && p*fewestRows <= len(sequence) && tried < attempts; p++ {
+		if classOf[sequence[p]] != classOf[sequence[0]] {
 			continue
 		}
 		tried++
 		n := p
-		for n < len(tokens) && tokens[n] == tokens[n-p] {
+		for n < len(sequence) && classOf[sequence[n]] == classOf[sequence[n-p]] {
 			n++
 		}
 		longest = max(longest, n-p)

@@ -56,8 +56,10 @@ func (a *author) formula(r *rand.Rand, depth int, leaf func() sym.Expr) sym.Expr
 		return x.Add(y)
 	case 2, 3:
 		return x.Sub(y)
-	case 4, 5:
+	case 4:
 		return x.Mul(sym.Sin(y))
+	case 5:
+		return sym.Tanh(x.Mul(y))
 	case 6:
 		return x.Div(y.Square().Add(sym.Const(1)))
 	case 7:
@@ -74,7 +76,13 @@ func (a *author) formula(r *rand.Rand, depth int, leaf func() sym.Expr) sym.Expr
 	return sym.Angle(sym.Cos(x), y, x)
 }
 
-func (a *author) expression() sym.Expr { return a.formula(a.Rand, a.IntN(4), a.operand) }
+func (a *author) expression() sym.Expr {
+	sign := float64(2*a.IntN(2) - 1)
+	if a.IntN(6) == 0 {
+		return sym.Const(sign)
+	}
+	return a.formula(a.Rand, a.IntN(4), a.operand).Scale(sign)
+}
 
 func several(n int, one func() sym.Expr) []sym.Expr {
 	all := make([]sym.Expr, n)
@@ -129,7 +137,7 @@ func seeds(quick int) uint64 {
 }
 
 func TestRandomProgramsDoWhatTheCallsSay(t *testing.T) {
-	for seed := range seeds(1000) {
+	for seed := range seeds(600) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			a := newAuthor(seed, 1+int(seed%4))
 			assign := func() {

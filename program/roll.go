@@ -11,14 +11,15 @@ import "slices"
 //     a recurrence is cut into rows by its period (periods.go).
 //  3. Rows of one stage that do the same become one shape (shapes.go).
 //  4. Over the whole program, variables are put side by side as the shapes'
-//     columns would have them (layout.go).
+//     columns would have them (layout.go, strides.go).
 //  5. Each shape gives tables, and what is left straight-line code (tables.go).
 //
 // Classes and periods are guesses, and only speed depends on them.
 
 const (
-	// smallestRolled is the size of kernel, in operations, from which tables pay.
-	smallestRolled = 2000
+	// Tables pay from this many operations in a program, and then in kernels of
+	// a sixtieth of that. Below, straight-line code is as fast and takes fewer slots.
+	smallestRolled = 30_000
 	// fewestRows is the least that a table has.
 	fewestRows = 8
 	// largestRow bounds the operations that a row gathers.
@@ -27,19 +28,32 @@ const (
 
 // roll replaces the large kernels of routines, and returns where their tables want variables to be.
 func roll(vs *variables, routines []*routine, smallest int) *layout {
-	var numbers values
-	var shapes []*shape
+	var large []*statement
+	total := 0
 	for _, r := range slices.Backward(routines) {
 		for s := range statements(r.body) {
-			if len(s.ops) >= smallest {
-				rollKernel(vs, s, &numbers)
-				shapes = append(shapes, s.shapes...)
+			if total += len(s.ops); len(s.ops) > smallest/60 {
+				large = append(large, s)
 			}
 		}
 	}
+	if total < smallest {
+		return newLayout(vs)
+	}
+	var numbers values
+	var w workspace
+	existing := vs.count()
+	for _, s := range slices.SortedStableFunc(slices.Values(large), func(a, b *statement) int { return len(b.ops) - len(a.ops) }) {
+		rollKernel(vs, existing, s, &numbers, &w)
+		w.reclaim()
+	}
+	var shapes []*shape
+	for _, s := range large {
+		shapes = append(shapes, s.shapes...)
+	}
 	l := newLayout(vs)
 	l.arrange(shapes)
-	t := tabulator{layout: l, numbers: numbers.ops, presets: map[uint32]Slot{}}
+	t := tabulator{layout: l, numbers: numbers.ops.Slice(0), presets: map[uint32]Slot{}}
 	for _, r := range routines {
 		r.body = t.block(r.body)
 	}
@@ -47,10 +61,10 @@ func roll(vs *variables, routines []*routine, smallest int) *layout {
 }
 
 // rollKernel gives s shapes in place of operations, unless most of it is irregular.
-func rollKernel(vs *variables, s *statement, numbers *values) {
-	before := len(vs.all)
-	g := newGraph(s.ops)
-	shapes := describe(g, partition(g), vs, numbers)
+func rollKernel(vs *variables, existing int, s *statement, numbers *values, w *workspace) {
+	before := vs.count()
+	g := newGraph(s.ops, w)
+	shapes := describe(g, partition(g), vs, existing, numbers)
 	var regular, irregular int
 	for _, sh := range shapes {
 		if sh.rows >= fewestRows {
@@ -60,7 +74,7 @@ func rollKernel(vs *variables, s *statement, numbers *values) {
 		}
 	}
 	if regular <= irregular {
-		vs.all = vs.all[:before]
+		vs.all.Truncate(int32(before))
 		return
 	}
 	s.ops, s.shapes, s.firstTemporary = nil, shapes, Slot(before)
@@ -68,13 +82,14 @@ func rollKernel(vs *variables, s *statement, numbers *values) {
 
 // graph is a kernel in which each value knows its users.
 type graph struct {
+	*workspace
 	ops   []Op
 	first []int32 // where each value's users start in all
 	all   []int32
 }
 
-func newGraph(ops []Op) *graph {
-	g := &graph{ops: ops, first: make([]int32, len(ops)+1)}
+func newGraph(ops []Op, w *workspace) *graph {
+	g := &graph{workspace: w, ops: ops, first: w.zeros(len(ops) + 1)}
 	for i := range ops {
 		inputs, n := ops[i].inputs()
 		for _, v := range inputs[:n] {
@@ -84,7 +99,7 @@ func newGraph(ops []Op) *graph {
 	for v := range ops {
 		g.first[v+1] += g.first[v]
 	}
-	g.all = make([]int32, g.first[len(ops)])
+	g.all = w.zeros(int(g.first[len(ops)]))
 	for i := len(ops) - 1; i >= 0; i-- {
 		inputs, n := ops[i].inputs()
 		for _, v := range inputs[:n] {
@@ -109,10 +124,4 @@ func (g *graph) isWork(v int32) bool {
 // isPrivate reports whether a value is computed for a single use.
 func (g *graph) isPrivate(v int32) bool {
 	return g.ops[v].Kind == Compute && g.first[v+1]-g.first[v] == 1
-}
-
-func mix(a, b uint32) uint32 {
-	h := (uint64(a)<<32 | uint64(b)) * 0x9E3779B97F4A7C15
-	h = (h ^ h>>29) * 0xBF58476D1CE4E5B9
-	return uint32(h >> 32)
 }

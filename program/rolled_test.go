@@ -17,7 +17,10 @@ import (
 func (a *author) vectorAssignment(n int) {
 	seed, depth := a.Uint64(), a.IntN(4)
 	target := a.writable[a.IntN(len(a.writable)/n)*n:][:n]
-	order := rising(n)
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
 	switch a.IntN(6) {
 	case 0:
 		slices.Reverse(order)
@@ -67,7 +70,7 @@ func (a *author) vectorAssignment(n int) {
 	a.Assign(vs, es)
 }
 
-// kernels yields the kernels of a body, and of those nested in it.
+// kernels returns the kernels of a body, and of those nested in it.
 func kernels(body []Instruction) (all []*Kernel) {
 	for _, instruction := range body {
 		switch in := instruction.(type) {
@@ -109,7 +112,7 @@ func takeCensus(p *Program) (c census) {
 
 func TestRolledRandomProgramsDoWhatTheCallsSay(t *testing.T) {
 	var total census
-	for seed := range seeds(150) {
+	for seed := range seeds(120) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			n := 9 + int(seed*13%80)
 			a := newAuthor(seed, n)

@@ -27,10 +27,12 @@ type describer struct {
 	numbers   *values
 	word      int32 // for temporaries
 
-	loadOf  []int32 // by variable: 1 + the Load, or 0
-	homes   []Slot  // by value: 1 + the variable or number where other rows find it, or 0
-	notes   []note  // by value
-	delayed []Slot  // pairs of a temporary and the variable that takes it at the very end
+	loadOf []int32 // by variable: 1 + the Load, or 0
+	homes  []int32 // by value: 1 + the variable or number where other rows find it, or 0
+	// By value: 1 + the last row whose body had it, and its place there. For a member
+	// of the row at hand that is not yet in the body, places has a hash of its form.
+	notedIn, places []int32
+	delayed         []Slot // pairs of a temporary and the variable that takes it at the very end
 
 	// The row at hand.
 	stage     stage
@@ -41,18 +43,14 @@ type describer struct {
 	written   []int32 // the row's members, as the body has them
 }
 
-// note says that a row has a value at a place in its body. For a member of the
-// row at hand that is not yet in it, place is a hash of its form instead.
-type note struct{ row, place int32 }
-
-// describe returns shapes that, run in order, do what the graph does.
-func describe(g *graph, p *plan, vs *variables, numbers *values) (shapes []*shape) {
+// describe returns shapes that, run in order, do what the graph does. Its variables are below existing.
+func describe(g *graph, p *plan, vs *variables, existing int, numbers *values) (shapes []*shape) {
 	d := describer{
 		graph: g, plan: p, variables: vs, numbers: numbers, word: vs.words.number("carried"),
-		loadOf: make([]int32, len(vs.all)), homes: make([]Slot, len(g.ops)), notes: make([]note, len(g.ops)),
+		loadOf: g.zeros(existing), homes: reuse(p.spare[0]), notedIn: reuse(p.spare[1]), places: p.spare[2],
 	}
 	for v, op := range g.ops {
-		if d.notes[v].row = -1; op.Kind == Load {
+		if op.Kind == Load {
 			d.loadOf[op.A] = int32(v + 1)
 		}
 	}
@@ -74,7 +72,7 @@ func (d *describer) shapes() (shapes []*shape) {
 		if sh == nil || !slices.Equal(sh.body, d.body) {
 			var hash uint32
 			for _, op := range d.body {
-				hash = mix(hash+uint32(op.Math)<<24+uint32(op.Kind)<<20+uint32(op.C), uint32(op.A)<<16+uint32(op.B))
+				hash = mix(hash, op.hash())
 			}
 			if sh = known[hash]; sh == nil || d.stage.ordered || !slices.Equal(sh.body, d.body) {
 				sh = &shape{body: slices.Clone(d.body), width: len(d.arguments), ordered: d.stage.ordered}
@@ -112,7 +110,7 @@ func (d *describer) write(members []int32) {
 		if op.commutes() && d.form(op.A) > d.form(op.B) {
 			op.A, op.B = op.B, op.A
 		}
-		d.notes[v].place = form
+		d.places[v] = form
 		if d.stage.ordered || !slices.ContainsFunc(d.users(v), d.isInRow) {
 			d.roots = append(d.roots, v)
 		}
@@ -131,7 +129,7 @@ func (d *describer) write(members []int32) {
 func (d *describer) form(v int32) int32 {
 	switch {
 	case d.isInRow(v):
-		return d.notes[v].place
+		return d.places[v]
 	case d.ops[v].Kind == Constant:
 		return 1
 	}
@@ -155,15 +153,15 @@ func (d *describer) value(v int32) (place int32) {
 	switch {
 	case op.Kind == Constant:
 		if d.homes[v] == 0 {
-			d.homes[v] = Slot(d.numbers.intern(op)) + 1
+			d.homes[v] = d.numbers.intern(op) + 1
 		}
-		return d.push(Op{Kind: Load, A: d.argument(^(d.homes[v] - 1))})
-	case d.notes[v].row == d.row:
-		return d.notes[v].place
+		return d.push(Op{Kind: Load, A: d.argument(^Slot(d.homes[v] - 1))})
+	case d.notedIn[v] == d.row+1:
+		return d.places[v]
 	case op.Kind == Load:
 		place = d.push(Op{Kind: Load, A: d.argument(Slot(op.A))})
 	case !d.isInRow(v):
-		place = d.push(Op{Kind: Load, A: d.argument(d.homes[v] - 1)})
+		place = d.push(Op{Kind: Load, A: d.argument(Slot(d.homes[v] - 1))})
 	case op.Kind == Store:
 		place, d.written = d.value(op.B), append(d.written, v)
 	default:
@@ -173,7 +171,7 @@ func (d *describer) value(v int32) (place int32) {
 		}
 		place, d.written = d.push(Op{Math: op.Math, A: x[0], B: x[1], C: x[2]}), append(d.written, v)
 	}
-	d.notes[v] = note{d.row, place}
+	d.notedIn[v], d.places[v] = d.row+1, place
 	return place
 }
 
@@ -196,7 +194,7 @@ func (d *describer) save(v int32) {
 			d.store(v, d.variables.temporary(d.word))
 		}
 		if isDelayed {
-			d.delayed = append(d.delayed, d.homes[v]-1, Slot(op.A))
+			d.delayed = append(d.delayed, Slot(d.homes[v]-1), Slot(op.A))
 		}
 	}
 }
@@ -215,12 +213,12 @@ func (d *describer) mayStore(variable int32) bool {
 }
 
 func (d *describer) store(v int32, variable Slot) {
-	op := Op{Kind: Store, B: d.notes[v].place}
-	if int(variable) < len(d.loadOf) && d.loadOf[variable] != 0 && d.notes[d.loadOf[variable]-1].row == d.row {
-		op.A = d.body[d.notes[d.loadOf[variable]-1].place].A
+	op := Op{Kind: Store, B: d.places[v]}
+	if int(variable) < len(d.loadOf) && d.loadOf[variable] != 0 && d.notedIn[d.loadOf[variable]-1] == d.row+1 {
+		op.A = d.body[d.places[d.loadOf[variable]-1]].A
 	} else {
 		op.A = d.argument(variable)
 	}
 	d.push(op)
-	d.homes[v] = variable + 1
+	d.homes[v] = int32(variable) + 1
 }

@@ -1,20 +1,25 @@
 package program
 
-import "slices"
+import (
+	"slices"
 
-// widestMerge bounds how many rows one batch of operations may make into one.
-// More means that the batch links each instance to the next, or all to one.
-var widestMerge int32 = 24
+	"mbs/sym"
+)
 
-var absorbed int32 = 2
-var siblings = true
+const (
+	// widestMerge bounds how many rows one batch of operations may make into one.
+	// More means that the batch links each instance to the next, or all to one.
+	widestMerge = 24
+	// cheapTree is the most operations that a recurrence does itself, to save loading their result.
+	cheapTree = 2
+)
 
 // staging gathers the work of a graph into stages, starting with the last.
 type staging struct {
 	*graph
-	ways      []manner
-	near, far classes
-	cheap     set // operations that a recurrence had better do than load
+	ways    []manner
+	classes classes
+	cheap   set // operations that a recurrence had better do than load
 
 	waiting []int32 // by value: the uses that have no stage yet
 	ready   [manners][]int32
@@ -22,36 +27,22 @@ type staging struct {
 	ordered []bool  // by stage
 	members []int32 // of the open stage
 	rows    forest
-	batches [][]int32 // by near class
-}
-
-// plan divides the work of a graph into rows, and the rows into stages.
-type plan struct {
-	rowOf   []int32 // by operation; rows are numbered in the order of running
-	members []int32 // row by row, rising in each
-	starts  []int32 // by row, in members
-	stages  []stage
-}
-
-// A stage is a run of rows. Unless it is ordered, none uses a value of another.
-type stage struct {
-	start, end int32
-	ordered    bool
+	sorted  []int32
 }
 
 func partition(g *graph) *plan {
 	n := len(g.ops)
 	sizes := g.treeSizes()
 	s := staging{graph: g, ways: g.reductions(sizes), cheap: newSet(n), ordered: []bool{false}}
-	s.near, s.far = g.classify(s.ways)
-	g.markRecurrences(s.ways, s.far)
 	for v := range int32(n) {
-		if g.isPrivate(v) && sizes[v] <= absorbed && s.ways[v] == parallel {
+		if g.isPrivate(v) && sizes[v] <= cheapTree && s.ways[v] == parallel {
 			s.cheap.add(v)
 		}
 	}
-	s.waiting, s.stageOf, s.rows = sizes, make([]int32, n), newForest(n)
-	s.batches = make([][]int32, len(s.near.populations))
+	s.classes = g.classify(s.ways, sizes)
+	g.markRecurrences(s.ways, s.classes, reuse(sizes))
+	s.waiting, s.stageOf, s.rows = sizes, g.zeros(n), newForest(g.zeros(n), g.zeros(n))
+	s.members, s.sorted = g.zeros(n+1), g.zeros(n)
 	for v := range int32(n) {
 		s.waiting[v] = 0
 		for _, user := range g.users(v) {
@@ -64,15 +55,16 @@ func partition(g *graph) *plan {
 		}
 	}
 	for {
-		way := slices.IndexFunc(s.ready[:], func(ready []int32) bool { return len(ready) > 0 })
-		if way < 0 {
-			return s.plan()
-		}
-		s.ordered, s.members = append(s.ordered, manner(way) == recurring), s.members[:0]
-		if manner(way) == recurring {
+		s.members = s.members[:0]
+		switch {
+		case len(s.ready[reducing]) > 0:
+			s.sideBySide(reducing)
+		case len(s.ready[parallel]) > 0:
+			s.sideBySide(parallel)
+		case len(s.ready[recurring]) > 0:
 			s.recurrence()
-		} else {
-			s.sideBySide(manner(way))
+		default:
+			return s.plan()
 		}
 	}
 }
@@ -81,7 +73,7 @@ func (s *staging) open() int32 { return int32(len(s.ordered) - 1) }
 
 // admit puts an operation into the open stage.
 func (s *staging) admit(v int32) {
-	s.stageOf[v], s.members = s.open(), append(roomy(s.members), v)
+	s.stageOf[v], s.members = s.open(), append(s.members, v)
 	inputs, n := s.ops[v].inputs()
 	for _, u := range inputs[:n] {
 		if s.ops[u].Kind != Compute {
@@ -89,34 +81,43 @@ func (s *staging) admit(v int32) {
 		}
 		if s.waiting[u]--; s.waiting[u] == 0 {
 			way := s.ways[u]
-			if s.ordered[s.open()] && (s.cheap.has(u) || s.far.isRare(u)) {
+			if s.ordered[s.open()] && (s.cheap.has(u) || s.classes.isRare(u)) {
 				way = recurring
 			}
-			s.ready[way] = append(s.ready[way], u)
+			s.ready[way] = append(roomy(s.ready[way]), u)
 		}
 	}
 }
 
-// eachBatch calls visit with the operations of each class in turn, so that all
+// eachBatch calls visit with the operations of each kind in turn, so that all
 // instances fare alike. The list may be overwritten meanwhile.
 func (s *staging) eachBatch(operations []int32, visit func(batch []int32)) {
-	var present []int32
+	var ends [sym.OpLookup + 1]int32
 	for _, v := range operations {
-		class := s.near.of[v]
-		if len(s.batches[class]) == 0 {
-			present = append(present, class)
-		}
-		s.batches[class] = append(roomy(s.batches[class]), v)
+		ends[s.ops[v].Math]++
 	}
-	for _, class := range present {
-		visit(s.batches[class])
-		s.batches[class] = nil
+	var start int32
+	for kind, count := range ends {
+		ends[kind], start = start, start+count
+	}
+	for _, v := range operations {
+		end := &ends[s.ops[v].Math]
+		s.sorted[*end] = v
+		*end++
+	}
+	start = 0
+	for _, end := range ends {
+		if start < end {
+			visit(s.sorted[start:end])
+		}
+		start = end
 	}
 }
 
-// sideBySide fills the open stage. An operation joins the rows of its users,
+// sideBySide makes a parallel stage. An operation joins the rows of its users,
 // or if those would grow together, waits for an earlier stage.
 func (s *staging) sideBySide(way manner) {
+	s.ordered = append(s.ordered, false)
 	var refused []int32
 	for len(s.ready[way]) > 0 {
 		round := s.ready[way]
@@ -132,7 +133,7 @@ func (s *staging) sideBySide(way manner) {
 		})
 	}
 	s.ready[way] = refused
-	if way == parallel && siblings {
+	if way == parallel {
 		s.eachBatch(s.sharedInputs(), func(batch []int32) { s.join(batch, false) })
 	}
 }
@@ -141,12 +142,12 @@ func (s *staging) sideBySide(way manner) {
 func (s *staging) sharedInputs() (shared []int32) {
 	for _, v := range s.members {
 		inputs, n := s.ops[v].inputs()
-		for _, u := range inputs[:n] {
+		for port, u := range inputs[:n] {
 			users := s.users(u)
-			if s.stageOf[u] != 0 || s.ops[u].Kind == Constant || len(users) == 1 || len(users) > int(widestMerge) {
+			if s.stageOf[u] != 0 || s.ops[u].Kind == Constant || len(users) == 1 || len(users) > widestMerge {
 				continue
 			}
-			if users[slices.IndexFunc(users, s.isMember)] == v {
+			if users[slices.IndexFunc(users, s.isMember)] == v && slices.Index(inputs[:n], u) == port {
 				shared = append(roomy(shared), u)
 			}
 		}
@@ -176,15 +177,16 @@ func (s *staging) join(batch []int32, computed bool) bool {
 	return true
 }
 
-// recurrence fills the open stage with all the recurring work that waits for nothing else.
+// recurrence makes an ordered stage of all the recurring work that waits for nothing else.
 func (s *staging) recurrence() {
+	s.ordered = append(s.ordered, true)
 	for ready := &s.ready[recurring]; len(*ready) > 0; {
 		v := (*ready)[len(*ready)-1]
 		*ready = (*ready)[:len(*ready)-1]
 		s.admit(v)
 	}
 	follows := func(v int32) bool { return s.cheap.has(v) && s.isMember(s.users(v)[0]) }
-	sequence := slices.DeleteFunc(slices.Clone(s.members), follows)
+	sequence := slices.DeleteFunc(append(s.sorted[:0], s.members...), follows)
 	slices.Sort(sequence)
 	for row := range s.periods(sequence) {
 		for _, v := range row {
@@ -196,44 +198,4 @@ func (s *staging) recurrence() {
 			s.rows.parent[v] = s.rows.parent[s.users(v)[0]]
 		}
 	}
-}
-
-// plan numbers the rows of each stage by their last operations.
-func (s *staging) plan() *plan {
-	p := &plan{rowOf: s.waiting, stages: make([]stage, s.open())}
-	stageOf := func(v int32) *stage { return &p.stages[s.open()-s.stageOf[v]] }
-	isRoot := func(v int32) bool { return s.stageOf[v] != 0 && s.rows.parent[v] == v }
-	for v := range int32(len(s.ops)) {
-		if p.rowOf[v] = -1; isRoot(v) {
-			stageOf(v).end++
-		}
-	}
-	var rows int32
-	for i := range p.stages {
-		rows += p.stages[i].end
-		p.stages[i] = stage{rows, rows, s.ordered[len(p.stages)-i]}
-	}
-	p.starts = make([]int32, rows+1)
-	for v := int32(len(s.ops)) - 1; v >= 0; v-- {
-		if s.stageOf[v] != 0 {
-			root := s.rows.root(v)
-			if p.rowOf[root] < 0 {
-				stageOf(v).start--
-				p.rowOf[root] = stageOf(v).start
-			}
-			p.rowOf[v] = p.rowOf[root]
-			p.starts[p.rowOf[v]]++
-		}
-	}
-	for row := range rows {
-		p.starts[row+1] += p.starts[row]
-	}
-	p.members = s.rows.parent[:p.starts[rows]]
-	for v := int32(len(s.ops)) - 1; v >= 0; v-- {
-		if row := p.rowOf[v]; row >= 0 {
-			p.starts[row]--
-			p.members[p.starts[row]] = v
-		}
-	}
-	return p
 }

@@ -35,8 +35,8 @@ const (
 
 // A statement is an Instruction under construction.
 type statement struct {
-	verb        verb
-	assignments []assignment
+	verb       verb
+	start, end int32 // in the builder's assignments
 	// ops has at most one Load and one Store for a variable, in that order, so
 	// it may be reordered as a graph. A Constant has its bits in B and C.
 	ops []Op

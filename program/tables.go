@@ -56,17 +56,18 @@ func (t *tabulator) kernels(s *statement) []*statement {
 
 // split makes a table of each long run of rows in which the regular columns keep their strides.
 func (t *tabulator) split(sh *shape) {
-	all := rising(sh.rows)
+	all := t.rising(sh.rows)
 	if sh.rows < fewestRows {
 		t.rows(sh, all)
 		return
 	}
-	t.sortRows(sh)
-	regular := slices.DeleteFunc(rising(sh.width), func(c int) bool { return t.breaks(sh, c, all) > sh.tolerable() })
+	t.sortRows(sh, t.final)
+	regular := slices.DeleteFunc(slices.Clone(t.rising(sh.width)), func(c int32) bool { return sh.isBroken(t.final, int(c), all) })
 	isBreak := func(row int) bool {
-		return slices.ContainsFunc(regular, func(c int) bool { return !t.inStep(sh.at(row-2, c), sh.at(row-1, c), sh.at(row, c)) })
+		a, b, c := sh.row(row-2), sh.row(row-1), sh.row(row)
+		return slices.ContainsFunc(regular, func(i int32) bool { return !t.inStep(a[i], b[i], c[i]) })
 	}
-	var left []int
+	var left []int32
 	for start := 0; start < sh.rows; {
 		end := start + 2
 		for end < sh.rows && !isBreak(end) {
@@ -86,14 +87,16 @@ func (t *tabulator) split(sh *shape) {
 	t.rows(sh, left)
 }
 
-func (t *tabulator) rows(sh *shape, rows []int) {
+func (t *tabulator) inStep(a, b, c Slot) bool { return inStep(t.final(a), t.final(b), t.final(c)) }
+
+func (t *tabulator) rows(sh *shape, rows []int32) {
 	if len(rows) >= fewestRows {
 		t.flush()
 		t.out = append(t.out, t.table(sh, rows))
 		return
 	}
 	for _, row := range rows {
-		t.spellOut(sh.body, sh.row(row))
+		t.spellOut(sh.body, sh.row(int(row)))
 	}
 }
 
@@ -125,13 +128,13 @@ func (t *tabulator) flush() {
 		t.holds[n] = 0
 	}
 	if len(t.stored) > 0 {
-		t.out = append(t.out, &statement{verb: computing, ops: slices.Clone(t.loose.ops)})
+		t.out = append(t.out, &statement{verb: computing, ops: t.loose.ops.Slice(0)})
 	}
 	t.loose.reset()
 	t.stored = t.stored[:0]
 }
 
-func (t *tabulator) table(sh *shape, rows []int) *statement {
+func (t *tabulator) table(sh *shape, rows []int32) *statement {
 	table := &Table{Rows: len(rows), Independent: !sh.ordered}
 	ops := storeEarly(sh.body, make([]int32, sh.width))
 	columns := make([]int32, sh.width) // 1 + the column of each argument, or 0
@@ -142,7 +145,7 @@ func (t *tabulator) table(sh *shape, rows []int) *statement {
 		}
 		uniform := true
 		for r, row := range rows {
-			list[r] = sh.at(row, int(op.A))
+			list[r] = sh.at(int(row), int(op.A))
 			uniform = uniform && list[r] == list[0]
 			if op.Kind == Load && list[r] >= 0 {
 				t.loaded.add(int32(list[r]))

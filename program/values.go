@@ -1,91 +1,75 @@
 package program
 
 import (
-	"math"
-
+	"mbs/internal/paged"
 	"mbs/sym"
 )
 
-// operands returns how many of A, B and C are values, if op is a Compute.
-func (op Op) operands() int {
-	switch {
-	case op.Kind != Compute:
-		return 0
-	case op.Math == sym.OpLookup:
-		return 1
-	}
-	return op.Math.Arity()
-}
-
-// inputs returns the values that op uses, and how many they are.
-func (op *Op) inputs() (values [3]int32, n int) {
-	if op.Kind == Store || op.Kind == StoreColumn {
-		return [3]int32{op.B}, 1
-	}
-	return [3]int32{op.A, op.B, op.C}, op.operands()
-}
-
-// renumbered returns op with each value v that it uses replaced by to[v].
-func (op Op) renumbered(to []int32) Op {
-	if op.Kind == Store || op.Kind == StoreColumn {
-		op.B = to[op.B]
-	}
-	switch op.operands() {
-	case 3:
-		op.C = to[op.C]
-		fallthrough
-	case 2:
-		op.B = to[op.B]
-		fallthrough
-	case 1:
-		op.A = to[op.A]
-	}
-	return op
-}
-
-// literal returns a Constant in the form that statements hold.
-func literal(value float64) Op {
-	bits := math.Float64bits(value)
-	return Op{Kind: Constant, B: int32(bits), C: int32(bits >> 32)}
-}
-
-func (op Op) literal() float64 {
-	return math.Float64frombits(uint64(uint32(op.B)) | uint64(op.C)<<32)
-}
-
 // values is a list of operations in which none occurs twice.
+//
+// Most are found again through a short list that hangs from their newest
+// operand, which unlike a large hash table is in the cache.
 type values struct {
-	ops    []Op
-	index  []int32 // open addressing; 1 + the value, or 0 if free
+	ops    paged.List[Op]
+	links  paged.List[link]
+	index  []int32 // of those in no list, by open addressing; 1 + the value, or 0 if free
 	hashed int
 	arrays [][]float64
 }
 
-func (vs *values) reset() { vs.ops, vs.index, vs.hashed = vs.ops[:0], vs.index[:0], 0 }
+// link has the first of a value's own list and the next in its operand's, or 0.
+type link struct{ first, next int32 }
+
+const longestList = 6
+
+func (vs *values) reset() {
+	vs.ops.Truncate(0)
+	vs.links.Truncate(0)
+	vs.index, vs.hashed = nil, 0
+}
 
 func (vs *values) push(op Op) int32 {
-	vs.ops = append(roomy(vs.ops), op)
-	return int32(len(vs.ops) - 1)
+	vs.links.Append(link{})
+	return vs.ops.Append(op)
+}
+
+func (vs *values) intern(op Op) int32 {
+	if op.Kind != Compute {
+		return vs.internHashed(op)
+	}
+	newest := op.A
+	if op.operands() > 1 && !vs.isConstant(op.B) && (op.B > op.A || vs.isConstant(op.A)) {
+		newest = op.B
+	}
+	list, length := vs.links.At(newest), 0
+	for v := list.first; v != 0; v = vs.links.At(v).next {
+		if *vs.ops.At(v) == op {
+			return v
+		}
+		length++
+	}
+	if length == longestList {
+		return vs.internHashed(op)
+	}
+	list.first = vs.links.Append(link{next: list.first})
+	return vs.ops.Append(op)
 }
 
 func (vs *values) place(op Op) *int32 {
-	const odd = 0x9E3779B97F4A7C15
-	h := (uint64(uint32(op.A))<<32 | uint64(uint32(op.B))) * odd
-	h = (h ^ h>>32 ^ uint64(uint32(op.C))<<16 ^ uint64(op.Math)<<8 ^ uint64(op.Kind)) * odd
-	mask := len(vs.index) - 1
-	for i := int(h>>33) & mask; ; i = (i + 1) & mask {
-		if p := &vs.index[i]; *p == 0 || vs.ops[*p-1] == op {
+	mask := uint32(len(vs.index) - 1)
+	for i := op.hash() & mask; ; i = (i + 1) & mask {
+		if p := &vs.index[i]; *p == 0 || *vs.ops.At(*p - 1) == op {
 			return p
 		}
 	}
 }
 
-func (vs *values) intern(op Op) int32 {
-	if 2*vs.hashed >= len(vs.index) {
-		vs.index = append(vs.index[:0], make([]int32, max(64, 4*len(vs.index)))...)
-		for i, old := range vs.ops {
-			if old.Kind != Store {
-				*vs.place(old) = int32(i + 1)
+func (vs *values) internHashed(op Op) int32 {
+	if old := vs.index; 2*vs.hashed >= len(old) {
+		vs.index = make([]int32, max(64, 2*len(old)))
+		for _, entry := range old {
+			if entry != 0 {
+				*vs.place(*vs.ops.At(entry - 1)) = entry
 			}
 		}
 	}
@@ -100,18 +84,18 @@ func (vs *values) intern(op Op) int32 {
 func (vs *values) constant(value float64) int32 { return vs.intern(literal(value)) }
 
 func (vs *values) number(v int32) (float64, bool) {
-	return vs.ops[v].literal(), vs.isConstant(v)
+	return vs.ops.At(v).literal(), vs.isConstant(v)
 }
 
-func (vs *values) isConstant(v int32) bool { return vs.ops[v].Kind == Constant }
+func (vs *values) isConstant(v int32) bool { return vs.ops.At(v).Kind == Constant }
 
 func (vs *values) is(v int32, number float64) bool {
-	return vs.isConstant(v) && vs.ops[v].literal() == number
+	return vs.isConstant(v) && vs.ops.At(v).literal() == number
 }
 
 // unsigned strips a negation.
 func (vs *values) unsigned(v int32) (plain int32, negated bool) {
-	if op := vs.ops[v]; op.Kind == Compute && op.Math == sym.OpNeg {
+	if op := vs.ops.At(v); op.Kind == Compute && op.Math == sym.OpNeg {
 		return op.A, true
 	}
 	return v, false
@@ -165,26 +149,26 @@ func (vs *values) compute(op Op) int32 {
 	return vs.intern(op)
 }
 
+// sum absorbs a sign, but passes none on: along a recurrence, signs would
+// alternate, and double the period.
 func (vs *values) sum(a, b int32, subtract bool) int32 {
-	a, minusA := vs.unsigned(a)
 	b, minusB := vs.unsigned(b)
 	minusB = minusB != subtract
+	plainA, minusA := vs.unsigned(a)
 	switch {
 	case vs.is(a, 0):
 		return vs.negatedIf(minusB, b)
 	case vs.is(b, 0):
-		return vs.negatedIf(minusA, a)
-	case minusA == minusB:
-		return vs.negatedIf(minusA, vs.intern(Op{Math: sym.OpAdd, A: min(a, b), B: max(a, b)}))
+		return a
+	case minusB:
+		return vs.intern(Op{Math: sym.OpSub, A: a, B: b})
 	case minusA:
-		a, b = b, a
+		return vs.intern(Op{Math: sym.OpSub, A: b, B: plainA})
 	}
-	return vs.intern(Op{Math: sym.OpSub, A: a, B: b})
+	return vs.intern(Op{Math: sym.OpAdd, A: min(a, b), B: max(a, b)})
 }
 
 func (vs *values) product(math sym.Op, a, b int32) int32 {
-	a, minusA := vs.unsigned(a)
-	b, minusB := vs.unsigned(b)
 	if math == sym.OpMul && (vs.isConstant(a) || a > b && !vs.isConstant(b)) {
 		a, b = b, a
 	}
@@ -192,7 +176,7 @@ func (vs *values) product(math sym.Op, a, b int32) int32 {
 	case math == sym.OpMul && vs.is(b, 0):
 		return b
 	case vs.is(b, 1), vs.is(b, -1):
-		return vs.negatedIf(minusA != minusB != vs.is(b, -1), a)
+		return vs.negatedIf(vs.is(b, -1), a)
 	}
-	return vs.negatedIf(minusA != minusB, vs.intern(Op{Math: math, A: a, B: b}))
+	return vs.intern(Op{Math: math, A: a, B: b})
 }

@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 
+	"mbs/internal/paged"
 	"mbs/sym"
 )
 
@@ -25,8 +26,8 @@ type variable struct {
 
 // variables numbers everything that may need a slot.
 type variables struct {
-	all     []variable
-	numbers []Slot // by expression ID: 1 + the number, or 0
+	all     paged.List[variable]
+	numbers paged.List[Slot] // by expression ID: 1 + the number, or 0
 	blocks  []Range
 	leading []Slot // the state, then what is exposed
 	presets map[Slot]float64
@@ -35,8 +36,19 @@ type variables struct {
 }
 
 func (vs *variables) add(r role, l label) Slot {
-	vs.all = append(roomy(vs.all), variable{label: l, id: -1, role: r})
-	return Slot(len(vs.all) - 1)
+	return Slot(vs.all.Append(variable{label: l, id: -1, role: r}))
+}
+
+func (vs *variables) at(n Slot) *variable { return vs.all.At(int32(n)) }
+
+func (vs *variables) count() int { return int(vs.all.Len()) }
+
+func (vs *variables) each(yield func(Slot, *variable) bool) {
+	for n := range Slot(vs.all.Len()) {
+		if !yield(n, vs.at(n)) {
+			return
+		}
+	}
 }
 
 // roomy doubles a full slice, where append would copy a large one five times over.
@@ -51,24 +63,25 @@ func (vs *variables) label(name string) label { return vs.words.label(name) }
 
 // of returns the number of a variable of the graph.
 func (vs *variables) of(v sym.Expr) Slot {
-	id := v.ID()
-	if id >= len(vs.numbers) {
-		vs.numbers = append(vs.numbers, make([]Slot, id+1+id/4-len(vs.numbers))...)
+	id := int32(v.ID())
+	for vs.numbers.Len() <= id {
+		vs.numbers.Append(0)
 	}
-	if vs.numbers[id] == 0 {
+	number := vs.numbers.At(id)
+	if *number == 0 {
 		n := vs.add(scratch, vs.label(v.Name()))
-		vs.all[n].id, vs.numbers[id] = int32(id), n+1
+		vs.at(n).id, *number = id, n+1
 	}
-	return vs.numbers[id] - 1
+	return *number - 1
 }
 
 // block adds n variables that will have adjacent slots.
 func (vs *variables) block(name string, n int) Range {
-	r := Range{Slot(len(vs.all)), n}
+	r := Range{Slot(vs.count()), n}
 	vs.blocks = append(vs.blocks, r)
 	word := vs.words.number(name)
 	for i := range n {
-		vs.all[vs.add(exchanged, label{word, int32(i + 1)})].assigned = true
+		vs.at(vs.add(exchanged, label{word, int32(i + 1)})).assigned = true
 	}
 	return r
 }

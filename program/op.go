@@ -1,0 +1,71 @@
+package program
+
+import (
+	"math"
+
+	"mbs/sym"
+)
+
+// operands returns how many of A, B and C are values, if op is a Compute.
+func (op *Op) operands() int {
+	if op.Kind != Compute {
+		return 0
+	}
+	return int(arities[op.Math])
+}
+
+var arities = func() (all [256]uint8) {
+	for op := range sym.OpLookup {
+		all[op] = uint8(op.Arity())
+	}
+	all[sym.OpLookup] = 1
+	return all
+}()
+
+// inputs returns the values that op uses, and how many they are.
+func (op *Op) inputs() (values [3]int32, n int) {
+	if op.Kind == Store || op.Kind == StoreColumn {
+		return [3]int32{op.B}, 1
+	}
+	return [3]int32{op.A, op.B, op.C}, op.operands()
+}
+
+// renumbered returns op with each value v that it uses replaced by to[v].
+func (op Op) renumbered(to []int32) Op {
+	if op.Kind == Store || op.Kind == StoreColumn {
+		op.B = to[op.B]
+	}
+	switch op.operands() {
+	case 3:
+		op.C = to[op.C]
+		fallthrough
+	case 2:
+		op.B = to[op.B]
+		fallthrough
+	case 1:
+		op.A = to[op.A]
+	}
+	return op
+}
+
+// literal returns a Constant in the form that statements hold.
+func literal(value float64) Op {
+	bits := math.Float64bits(value)
+	return Op{Kind: Constant, B: int32(bits), C: int32(bits >> 32)}
+}
+
+func (op Op) literal() float64 {
+	return math.Float64frombits(uint64(uint32(op.B)) | uint64(op.C)<<32)
+}
+
+func (op Op) hash() uint32 {
+	return mix(uint32(op.A)+uint32(op.Math)<<24+uint32(op.Kind)<<29, uint32(op.B)+uint32(op.C)*0x9E3779B9)
+}
+
+func (op *Op) commutes() bool { return op.Math == sym.OpAdd || op.Math == sym.OpMul }
+
+func mix(a, b uint32) uint32 {
+	h := (uint64(a)<<32 | uint64(b)) * 0x9E3779B97F4A7C15
+	h = (h ^ h>>29) * 0xBF58476D1CE4E5B9
+	return uint32(h >> 32)
+}
