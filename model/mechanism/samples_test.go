@@ -1,6 +1,7 @@
 package mechanism_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -32,4 +33,36 @@ func TestSamplesResolve(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, before, m)
 	}
+}
+
+// Any text gives a mechanism or an error that names the file.
+func FuzzResolve(f *testing.F) {
+	for _, path := range samples(f) {
+		text, err := os.ReadFile(path)
+		require.NoError(f, err)
+		f.Add(text)
+	}
+	f.Add([]byte(`
+subassemblies:
+  s:
+    repeat: 2
+    mirror: [0, 1, 0]
+    attach: {base: "if(i > 0, s[i - 1].a, ground)"}
+    include:
+      bodies: {a: {points: {P: [1, 0, 0]}, pose: {rotate: 1}}}
+      joints:
+        j: {type: universal, bodies: [base, a], mate: [P, P], axes: [[1, 0, 0], [0, 1, 0]]}
+        r: {type: rolling, bodies: [ground, a], at: P, axis: P, radius: 1}
+      forces: {f: {type: torque, body: a, vector: a.ex, frame: base}}
+      outputs: {q: a.qw + r.fx, p: "point(a, P/2)"}
+points: {P: [0, 0, 1]}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		m, err := yaml.Parse("m.yaml", text)
+		if err == nil {
+			_, err = mechanism.Resolve(m)
+		}
+		if err != nil {
+			require.Regexp(t, `^m\.yaml:`, err.Error())
+		}
+	})
 }

@@ -25,6 +25,8 @@ const (
 	version = 1
 	// maxSize bounds a file, and a file together with those that it includes, in bytes.
 	maxSize = 32 << 20
+	// maxMarks bounds the punctuation that can start a node, and so the parser's memory.
+	maxMarks = 3_000_000
 	// maxExpansion bounds what aliases add to the files, in bytes.
 	maxExpansion = 1 << 20
 )
@@ -47,8 +49,8 @@ func Parse(name string, data []byte) (*model.Model, error) {
 // A loader holds what a file shares with those that it includes.
 type loader struct {
 	// files holds nil for a file that is still being read. It is nil if no files may be opened.
-	files map[string]*model.Model
-	size  int
+	files       map[string]*model.Model
+	size, marks int
 	// read counts the bytes and nodes visited, which without aliases is under twice the size.
 	read int
 }
@@ -73,6 +75,14 @@ func (l *loader) load(path string, depth int) (*model.Model, error) {
 func (l *loader) parse(name string, text []byte, depth int) (*model.Model, error) {
 	if l.size += len(text); l.size > maxSize {
 		return nil, fmt.Errorf("%s: the model's files are together larger than the limit of %d MiB", name, maxSize>>20)
+	}
+	for _, mark := range []string{",", ":", "[", "{", "?", "- ", "-\n", "-\t"} {
+		if l.marks += bytes.Count(text, []byte(mark)); l.marks > maxMarks {
+			return nil, fmt.Errorf("%s: the model's files have more than the limit of %d keys and list entries; use a subassembly with repeat", name, maxMarks)
+		}
+	}
+	if noBreak := []byte("\u00a0"); bytes.Contains(text, noBreak) { // as pasted from a web page
+		text = bytes.ReplaceAll(text, noBreak, []byte(" "))
 	}
 	root, err := document(name, text)
 	if err != nil {
@@ -131,6 +141,8 @@ func explain(name string, text []byte, err error) error {
 		case number < line || number > line+1:
 		case bytes.HasPrefix(bytes.TrimLeft(content, " "), []byte("\t")):
 			return fmt.Errorf("%s:%d: %s; indent with spaces, not tabs", name, number, problem)
+		case bytes.HasPrefix(content, []byte("```")):
+			return fmt.Errorf("%s:%d: remove the lines of backquotes, which are Markdown and not YAML", name, number)
 		case bracketed.Match(content) && strings.Contains(problem, "did not find expected"):
 			return fmt.Errorf("%s:%d: %s; put quotes around an expression that contains brackets", name, number, problem)
 		}
