@@ -61,7 +61,7 @@ func addModelFlags(cmd *cobra.Command) *modelFlags {
 	flags.Var(&f.threads, "threads", "threads that share the step of a large model (default 1)")
 	flags.Var(&f.tolerance, "tolerance", "end Newton's iteration at a change below this share of the bodies' size")
 	flags.Var(&f.maxIterations, "max-iterations", "cap on the iterations of a step (default 25)")
-	flags.Var(&f.penalty, "penalty", "weight of a constraint over the mass that it holds (default 1e4)")
+	flags.Var(&f.penalty, "penalty", "weight of a constraint over the mass that it may have to hold")
 	return f
 }
 
