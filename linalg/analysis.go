@@ -36,7 +36,13 @@ func (a *analysis) prepare(s Solver) (func() Factorization, error) {
 	if t == nil {
 		return nil, fmt.Errorf("%w: its %d unknowns are so widely coupled that the factors would exhaust memory; couple fewer parts to each other, or split the model", ErrTooLarge, a.Size)
 	}
-	return newPlan(a.Pattern, t, min(sparse.Threads, maxThreads), worthSharing).factorizations(), nil
+	// Threads must make up for being woken, and for the move of their results
+	// between caches, which takes about as long as a solution.
+	overhead := wakingCost
+	for j := range t.Order {
+		overhead += solveCost(t, j)
+	}
+	return newPlan(a.Pattern, t, min(sparse.Threads, maxThreads), overhead).factorizations(), nil
 }
 
 // sides returns the number of triangles that are stored.
@@ -79,6 +85,8 @@ func (a *analysis) tiling() (best *ordering.Tiling) {
 
 // A step solves for the positions, velocities and accelerations with one factorization.
 const solvesPerFactor = 3
+
+const wakingCost = 20_000.0 // ns
 
 // tileCosts are rough times in ns, for each width, of the pieces of a symmetric
 // factorization and of a solution.

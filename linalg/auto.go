@@ -20,13 +20,25 @@ func (a Auto) Analyze(p Pattern) (func() Factorization, error) {
 	return analysis.prepare(a.chooseNumeric(analysis))
 }
 
+// Unrolled code is the fastest until its loops are too long for the processor's
+// caches, but takes time to build.
+const (
+	mostUnrolledWork           = 60_000 // multiplications in a factorization
+	mostUnrolledWorkPerUnknown = 300
+)
+
 func (a Auto) choose(analysis *analysis) Solver {
-	if analysis.work() <= 40_000 {
+	if analysis.work() <= min(mostUnrolledWork, mostUnrolledWorkPerUnknown*float64(analysis.Size)*sides(analysis.Pattern)) {
 		return Unrolled{}
 	}
 	return a.chooseNumeric(analysis)
 }
 
+// chooseNumeric compares Sparse's multiplications with Dense's time in the same unit.
 func (a Auto) chooseNumeric(analysis *analysis) Solver {
+	n := float64(analysis.Size)
+	if n <= maxDense && analysis.work()/sides(analysis.Pattern) > n*n*(n/20+8) {
+		return Dense{}
+	}
 	return Sparse(a)
 }

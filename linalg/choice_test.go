@@ -29,11 +29,11 @@ func oneStep(_ *program.Builder, s *System, values, rhs, x []sym.Expr) {
 // under each solver, the time to build the unrolled one, and Auto's time over the best.
 func BenchmarkChoice(b *testing.B) {
 	for _, width := range []int{2, 6, 12, 30, 0} {
-		for _, size := range []int{6, 12, 24, 60, 120, 240, 600, 2400, 16200} {
+		for _, size := range []int{6, 24, 60, 120, 600, 2400, 16200} {
 			width := width
-			if width == 0 && size <= 600 {
+			if width == 0 && size <= 600 { // a full matrix
 				width = size
-			} else if width == 0 || size < 4*width && size > 6 || size < 3*width {
+			} else if width == 0 || size < 3*width {
 				continue
 			}
 			p := newProblem(seeded(1), size, true, false, chain(size/width, width))
@@ -52,7 +52,7 @@ func compareSolvers(b *testing.B, p problem) {
 	var candidates []compiled
 	var building time.Duration
 	for _, s := range []Solver{Unrolled{}, Dense{}, Sparse{}} {
-		if s == (Unrolled{}) && a.work() > maxUnrolled/2 || s == (Dense{}) && p.Size > 600 {
+		if s == (Unrolled{}) && a.work() > maxUnrolled/3 || s == (Dense{}) && p.Size > 600 {
 			continue
 		}
 		start := time.Now()

@@ -52,10 +52,6 @@ func (s sweep) step(k int) []link { return s.links[s.ends[k]:s.ends[k+1]] }
 // link subtracts a tile times the unknowns of a column.
 type link struct{ tile, column int32 }
 
-// worthSharing is the time in ns that threads must save, to make up for waking
-// them and for moving their results between caches.
-const worthSharing = 20_000
-
 // planner relates a tiling's columns to those of a plan.
 type planner struct {
 	*plan
@@ -64,11 +60,12 @@ type planner struct {
 	index    []int32
 }
 
+// newPlan uses threads only if they save more than leastSaving ns for each triangle.
 func newPlan(p Pattern, t *ordering.Tiling, threads int, leastSaving float64) *plan {
 	interleaved := *t
 	interleaved.Structure = ordering.Eliminate(t.Graph, t.Interleaved(), len(t.Rows))
 	b := planner{plan: &plan{width: t.Width, symmetric: p.Symmetric, places: len(p.Rows)}, Tiling: &interleaved}
-	b.share(threads, leastSaving/sides(p))
+	b.share(threads, leastSaving)
 	b.layOut()
 	b.placeValues(p)
 	b.listTerms()

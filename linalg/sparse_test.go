@@ -55,9 +55,9 @@ func TestThreadsReportTheSamePivot(t *testing.T) {
 }
 
 func TestThreadsDoNotAllocate(t *testing.T) {
-	p := newProblem(seeded(1), 675, true, false, grid(15, 3))
+	p := newProblem(seeded(1), 1875, true, false, grid(25, 3))
 	f := factorization(t, Sparse{Threads: 2}, p.Pattern)
-	require.Equal(t, 2, f.(*sparseFactors).crew.Size())
+	require.Len(t, f.(*sparseFactors).proofs, 2, "one for each thread")
 	testkit.NoAllocation(t, func() {
 		if err := f.Factor(p.values); err != nil {
 			t.Error(err)

@@ -11,7 +11,8 @@ import (
 
 // Unrolled writes the factorization and the solution as straight-line arithmetic
 // in the step program, which then calls nothing. A zero pivot shows as a solution
-// that is not finite. It takes factorizations of up to a million multiplications.
+// that is not finite. Pivots are multiplied in pairs, so their size must lie
+// between 1e-150 and 1e150. It takes factorizations of up to a million multiplications.
 type Unrolled struct{}
 
 const maxUnrolled = 1_000_000
@@ -70,10 +71,20 @@ func (u *unrolled) reduced(values []sym.Expr, tile int32, terms []term) (sum sym
 
 func (u *unrolled) factor(values []sym.Expr) {
 	b := u.builder
-	for _, c := range u.columns {
-		terms := u.termsOf(c.diagonal)
+	early := make([]bool, len(u.columns))
+	for k, c := range u.columns {
+		terms, links := u.termsOf(c.diagonal), u.forward.step(k)
 		b.Set(u.unscaled[c.diagonal], u.reduced(values, c.diagonal, terms))
-		b.Set(u.scaled[c.diagonal], sym.Const(1).Div(u.unscaled[c.diagonal]))
+		reciprocal := sym.Const(1).Div(u.unscaled[c.diagonal])
+		// The pivot is a − v w/d, where d is the latest pivot it depends on. Its
+		// reciprocal d/(a d − v w) need not wait for 1/d, so every second
+		// division of a chain runs beside the one before.
+		if last := len(terms) - 1; last >= 0 && u.counts(terms[last]) && !early[links[last].column] {
+			a, d := u.reduced(values, c.diagonal, terms[:last]), u.unscaled[u.columns[links[last].column].diagonal]
+			v, w := u.unscaled[terms[last].scaled], u.unscaled[terms[last].unscaled]
+			reciprocal, early[k] = d.Div(a.Mul(d).Sub(v.Mul(w))), true
+		}
+		b.Set(u.scaled[c.diagonal], reciprocal)
 		for tile := c.diagonal + 1; tile < c.end; tile++ {
 			if !u.scaled[tile].IsZero() {
 				b.Set(u.unscaled[tile], u.reduced(values, tile, u.termsOf(tile)))

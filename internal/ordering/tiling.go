@@ -17,6 +17,13 @@ type Tiling struct {
 func Tile(g Graph, s *Structure, width, limit int) *Tiling {
 	n := len(s.Order)
 	t := &Tiling{Width: width, Group: make([]int, n), Seat: make([]int, n)}
+	if width == 1 && len(s.Rows) <= limit {
+		for i := range t.Group {
+			t.Group[i] = i
+		}
+		t.Structure, t.Graph = s, g
+		return t
+	}
 	runs, heirs := s.supernodes()
 	before := filled(n, none) // the column in the seat before
 	last := make([]bool, n)
