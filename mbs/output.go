@@ -10,8 +10,8 @@ import (
 	"mbs/model"
 )
 
-// standardOutput is the file name that stands for it.
-const standardOutput = "-"
+// isStandardOutput reports whether the name stands for it, or was not given.
+func (f fileName) isStandardOutput() bool { return f == "" || f == "-" || f == "/dev/stdout" }
 
 // output is where a result goes. Defer Discard, and call Commit once it is complete.
 type output interface {
@@ -25,10 +25,10 @@ type stream struct{ io.Writer }
 func (stream) Commit() error { return nil }
 func (stream) Discard()      {}
 
-// createOutput begins a file, or returns standard output if path is empty or "-".
+// createOutput begins a file, or returns standard output.
 // It refuses to replace any of the model's own files.
 func (l *loadedModel) createOutput(cmd *cobra.Command, path fileName) (output, error) {
-	if path == "" || path == standardOutput {
+	if path.isStandardOutput() {
 		return stream{cmd.OutOrStdout()}, nil
 	}
 	sources := appendFiles([]string{l.path}, l.model, map[*model.Model]bool{})

@@ -44,7 +44,7 @@ A run that fails or is interrupted keeps the rows so far, and exits with status 
 }
 
 func (f *runFlags) run(cmd *cobra.Command, path string) error {
-	if f.out != "" && f.out != standardOutput && outfile.Same(string(f.out), string(f.stats)) {
+	if !f.out.isStandardOutput() && outfile.Same(string(f.out), string(f.stats)) {
 		return usagef("--out and --stats both name %q; give each its own file", f.out)
 	}
 	start := time.Now()
