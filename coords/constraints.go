@@ -8,19 +8,24 @@ import (
 	"mbs/sym"
 )
 
+// idle is the share of its unit by which a residual may stray, in any pose, and
+// still count as zero. Such a constraint is rounding in a redundant joint; scaled
+// up to the size of the others, it would lock the mechanism.
+const idle = 1e-7
+
 // constraints differentiates the constraints of bodies and joints, and adds the user's.
 func (d *deriver) constraints() {
 	d.Constraints = make([]Constraint, 0, len(d.fixed)+len(d.m.Constraints))
 	for _, p := range d.fixed {
 		c := d.constraint(p.source, p.residual, true)
-		if len(c.Row) == 0 && d.vanishes(p.residual, flatness*d.lever) {
-			d.guard(p.source, sym.LessEqual(sym.Abs(p.residual), sym.Const(10*flatness*d.lever)))
-			continue
-		}
 		// Rigid motion hardly changes the size of these gradients.
 		square := 0.0
 		for _, t := range c.Row {
 			square += math.Pow(d.atDrawn(t.Value)/d.Variables[t.Index].Lever, 2)
+		}
+		if math.Sqrt(square)*d.lever <= idle*p.unit && math.Abs(d.atDrawn(p.residual)) <= idle*p.unit {
+			d.guardIdle(p, c.Row)
+			continue
 		}
 		if c.Gain = sym.Const(math.Sqrt(square)); !(square > 0) {
 			c.Gain = d.gain(c.Row)
@@ -34,6 +39,15 @@ func (d *deriver) constraints() {
 	for _, given := range d.m.Initial {
 		d.Initial = append(d.Initial, d.given(given))
 	}
+}
+
+// guardIdle makes sure that a constraint goes on holding of itself.
+func (d *deriver) guardIdle(p pending, row []sym.Term) {
+	square := d.asDrawn(p.residual).Square()
+	for _, t := range row {
+		square = square.Add(d.asDrawn(t.Value).Scale(d.lever / d.Variables[t.Index].Lever).Square())
+	}
+	d.guard(p.source, sym.LessEqual(square, sym.Const(math.Pow(10*idle*p.unit, 2))))
 }
 
 func (d *deriver) given(given mechanism.Constraint) Constraint {

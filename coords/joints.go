@@ -18,23 +18,27 @@ func (d *deriver) gap(j mechanism.Joint) sym.Vec {
 }
 
 // closure returns the residuals of a joint that shared nodes do not already satisfy.
-func (d *deriver) closure(j mechanism.Joint) []sym.Expr {
+func (d *deriver) closure(j mechanism.Joint) (residuals []pending) {
 	a, b, shared := j.First, j.Second, shares(j)
-	var residuals []sym.Expr
+	lengths := func(gaps ...sym.Expr) {
+		for _, gap := range gaps {
+			residuals = append(residuals, pending{j.Source, gap, d.lever})
+		}
+	}
 	perpendicular := func(u, v sym.Vec) {
-		residuals = append(residuals, d.direction(a.Body, u).Dot(d.direction(b.Body, v)))
+		residuals = append(residuals, pending{j.Source, d.direction(a.Body, u).Dot(d.direction(b.Body, v)), 1})
 	}
 	switch j.Type {
 	case mechanism.Distance:
 		gap := d.gap(j)
-		return []sym.Expr{gap.Dot(gap).Sub(j.Length.Square()).Scale(0.5)}
+		return []pending{{j.Source, gap.Dot(gap).Sub(j.Length.Square()).Scale(0.5), d.lever * d.nominal(j.Length)}}
 	case mechanism.Prismatic, mechanism.Cylindrical:
 		gap := d.gap(j)
-		residuals = append(residuals, gap.Dot(d.direction(a.Body, a.X)), gap.Dot(d.direction(a.Body, a.Y)))
+		lengths(gap.Dot(d.direction(a.Body, a.X)), gap.Dot(d.direction(a.Body, a.Y)))
 	default:
 		if !shared.origin {
 			gap := d.gap(j)
-			residuals = append(residuals, gap[:]...)
+			lengths(gap[:]...)
 		}
 	}
 	switch j.Type {
@@ -102,7 +106,7 @@ func (d *deriver) promote(added []jointCoordinate) {
 		d.promoted[c] = len(d.Variables)
 		if !r.angular {
 			travel := d.variable(j.Name+".travel", Variable{j.Source, d.asDrawn(r.travel), 1, d.lever})
-			d.require(j.Source, r.travel.Sub(travel))
+			d.require(j.Source, r.travel.Sub(travel), 0)
 			continue
 		}
 		name := j.Name + ".angle"
@@ -110,7 +114,7 @@ func (d *deriver) promote(added []jointCoordinate) {
 			name += "12"[c.index : c.index+1]
 		}
 		angle := d.variable(name, Variable{j.Source, sym.Atan2(d.asDrawn(r.sin), d.asDrawn(r.cos)), d.lever, 1})
-		d.require(j.Source, r.sin.Mul(sym.Cos(angle)).Sub(r.cos.Mul(sym.Sin(angle))))
+		d.require(j.Source, r.sin.Mul(sym.Cos(angle)).Sub(r.cos.Mul(sym.Sin(angle))), 0)
 	}
 }
 

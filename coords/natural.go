@@ -72,6 +72,9 @@ type jointCoordinate struct{ joint, index int }
 type pending struct {
 	source   mechanism.Source
 	residual sym.Expr
+	// unit is the size of the residual's terms: 1 for an angle, a length for a gap.
+	// It is 0 for a constraint that cannot hold of itself.
+	unit float64
 }
 
 func derive(m *mechanism.Mechanism, promote func(mechanism.Joint) bool) *Equations {
@@ -89,8 +92,8 @@ func derive(m *mechanism.Mechanism, promote func(mechanism.Joint) bool) *Equatio
 	d.survey(added)
 	d.placePieces()
 	for _, j := range m.Joints {
-		for _, residual := range d.closure(j) {
-			d.require(j.Source, residual)
+		for _, c := range d.closure(j) {
+			d.require(j.Source, c.residual, c.unit)
 		}
 	}
 	d.promote(added)
@@ -137,9 +140,9 @@ func (d *deriver) variable(name string, v Variable) sym.Expr {
 }
 
 // require adds the constraint residual = 0, unless it holds of itself.
-func (d *deriver) require(source mechanism.Source, residual sym.Expr) {
+func (d *deriver) require(source mechanism.Source, residual sym.Expr, unit float64) {
 	if !residual.IsZero() {
-		d.fixed = append(d.fixed, pending{source, residual})
+		d.fixed = append(d.fixed, pending{source, residual, unit})
 	}
 }
 

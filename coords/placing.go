@@ -239,7 +239,7 @@ func (d *deriver) stiffen(p *piece) {
 			if a.node == b.node {
 				residual = residual.Scale(0.5)
 			}
-			d.require(p.source, residual)
+			d.require(p.source, residual, d.length(a.drawn)*d.length(b.drawn))
 		}
 	}
 }
@@ -266,9 +266,9 @@ func (d *deriver) attach(p *piece) {
 		if n == p.origin || slices.ContainsFunc(p.edges, func(e edge) bool { return e.node == n }) {
 			continue
 		}
-		now := d.directionOf
+		now, unit := d.directionOf, 1.0
 		if !n.vector {
-			now = d.pointOf
+			now, unit = d.pointOf, p.size
 		}
 		if !n.placed && sources <= mostSources {
 			n.now, n.placed, n.sources = now(p, n.drawn), true, sources
@@ -276,7 +276,7 @@ func (d *deriver) attach(p *piece) {
 		}
 		d.place(p, n)
 		for _, residual := range n.now.Sub(now(p, n.drawn)) {
-			d.require(p.source, residual)
+			d.require(p.source, residual, unit)
 		}
 	}
 }

@@ -101,7 +101,7 @@ func (l *linkage) reach(j *joint) float64 {
 
 // stressed returns the joints that carry at least a share of the largest multiplier.
 func (l *linkage) stressed(j *jacobian, y []float64, share float64) (joints []int) {
-	least := share * max(slices.Max(y), -slices.Min(y))
+	least := share * largestOf(y)
 	for i := range l.joints {
 		if slices.ContainsFunc(y[j.first[i]:j.first[i+1]], func(v float64) bool { return math.Abs(v) > least }) {
 			joints = append(joints, i)
@@ -146,14 +146,16 @@ func (l *linkage) close() *survey {
 		s.solve(x, gaps, s.firm)
 		gap := 0.0
 		for k := range s.pivots {
-			if s.firm(k) {
-				gap = max(gap, math.Abs(gaps[s.pivots[k].row])/l.scale)
+			if row := s.pivots[k].row; s.firm(k) {
+				gap, gaps[row] = max(gap, math.Abs(gaps[row])/l.scale), 0
 			}
 		}
+		// A gap that is left open may pass from one equation of its loop to another.
+		open := largestOf(gaps) / l.scale
 		switch {
 		case !(gap < 1):
 			return nil
-		case n > 0 && (gap <= closed || gap < 1e-9 && gap > last/2):
+		case n > 0 && (gap <= closed || gap < 1e-9 && gap > last/2), n > 2 && gap < min(10*open, yielding):
 			return s
 		}
 		last = gap

@@ -204,7 +204,7 @@ func (a *analysis) countWithConstraints() {
 	for _, i := range l.stressed(j, y, involved) {
 		a.Redundancies = append(a.Redundancies, a.m.Joints[i].Name)
 	}
-	least := involved * max(slices.Max(y), -slices.Min(y))
+	least := involved * largestOf(y)
 	for i, c := range a.m.Constraints {
 		if math.Abs(y[len(j.closures)+i]) > least {
 			a.Redundancies = append(a.Redundancies, c.Name)

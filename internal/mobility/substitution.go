@@ -112,3 +112,10 @@ func (e *elimination) nullSpace(visit func([]entry) bool) {
 		}
 	}
 }
+
+func largestOf(values []float64) (size float64) {
+	for _, v := range values {
+		size = max(size, math.Abs(v))
+	}
+	return size
+}
