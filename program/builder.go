@@ -287,10 +287,11 @@ func (b *Builder) Finish() (*Program, error) {
 	defer func() { b.err = errFinished }()
 	routines := lower(b.graph, &b.variables, &b.assignments, b.routines)
 	b.assignments = paged.List[assignment]{}
-	routines = eliminate(&b.variables, routines)
-	routines = append([]*routine{hoist(&b.variables, routines)}, routines...)
+	w := new(workspace)
+	routines = eliminate(&b.variables, routines, w)
+	routines = append([]*routine{hoist(&b.variables, routines, w)}, routines...)
 	b.variables.leading = slices.Concat(b.state, b.exposed)
-	arrays := roll(&b.variables, routines, b.smallestRolled)
+	arrays := roll(&b.variables, routines, b.smallestRolled, w)
 	p := b.emit(routines, arrays, allocate(arrays, routines))
 	if err := cmp.Or(b.err, p.Validate()); err != nil {
 		return nil, err

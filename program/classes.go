@@ -23,8 +23,9 @@ func (g *graph) treeSizes() []int32 {
 	sizes := g.zeros(len(g.ops))
 	for v := range g.ops {
 		sizes[v] = 1
-		inputs, n := g.ops[v].inputs()
-		for _, u := range inputs[:n] {
+		op := &g.ops[v]
+		for port := range op.inputs() {
+			u := op.input(port)
 			if g.isPrivate(u) {
 				sizes[v] += sizes[u]
 			}
@@ -46,8 +47,8 @@ func (g *graph) reductions(sizes []int32) []manner {
 		if ways[v] != reducing {
 			continue
 		}
-		inputs, n := op.inputs()
-		for _, u := range inputs[:n] {
+		for port := range op.inputs() {
+			u := op.input(port)
 			if g.isPrivate(u) && g.family(u) == g.family(v) {
 				ways[u] = reducing
 			}
@@ -81,13 +82,13 @@ func (c classes) isRare(v int32) bool { return c.populations[c.of[v]] < fewestRo
 // classify compares surroundings up to the radius. These end at loads and
 // reductions, and ignore slots and the values of constants. It overwrites seen.
 func (g *graph) classify(ways []manner, seen []int32) classes {
-	// Odd weights for the ports of an operation, as it sees its inputs and as they see it.
-	const a, b, c, backwards = 0x2545F491, 0x4F6CDD1D, 0x1B873593, 0x5BD1E995
+	// Each port has a weight, and another for how its input sees the operation.
+	const odd, backwards = 0x2545F491, 0x5BD1E995
 	hashes := g.zeros(len(g.ops))
 	for v := range g.ops {
 		op := &g.ops[v]
 		if seen[v] = int32(mix(uint32(op.Kind)+1, uint32(op.Math))); ways[v] == reducing {
-			seen[v] = a
+			seen[v] = odd
 		}
 	}
 	for range radius {
@@ -96,15 +97,14 @@ func (g *graph) classify(ways []manner, seen []int32) classes {
 			if op.Kind == Compute && ways[v] != reducing && hashes[v] != 0 {
 				seen[v] = int32(mix(uint32(hashes[v]), 0))
 			}
-			weights := [3]int32{a, b, c}
-			if op.commutes() || ways[v] == reducing {
-				weights[1] = a
-			}
-			h := seen[v]
-			inputs, n := op.inputs()
-			for port := range n {
-				h += seen[inputs[port]] * weights[port]
-				hashes[inputs[port]] += seen[v] * weights[port] * backwards
+			h, weight := seen[v], int32(odd)
+			for port := range op.inputs() {
+				u := op.input(port)
+				h += seen[u] * weight
+				hashes[u] += seen[v] * weight * backwards
+				if !op.commutes() && ways[v] != reducing {
+					weight *= odd
+				}
 			}
 			hashes[v] = h
 		}
@@ -144,10 +144,10 @@ func (g *graph) markRecurrences(ways []manner, c classes, depths []int32) {
 			continue
 		}
 		frequent.add(v)
-		inputs, n := g.ops[v].inputs()
-		for port := range n {
-			from, to := c.of[v], c.of[inputs[port]]
-			if latest[from][port] != to && frequent.has(inputs[port]) {
+		for port := range g.ops[v].inputs() {
+			u := g.ops[v].input(port)
+			from, to := c.of[v], c.of[u]
+			if latest[from][port] != to && frequent.has(u) {
 				if latest[from][port] = to; !known[[2]int32{from, to}] {
 					known[[2]int32{from, to}], needs[from] = true, append(needs[from], to)
 				}
@@ -162,8 +162,9 @@ func (g *graph) markRecurrences(ways []manner, c classes, depths []int32) {
 	}
 	for v := range frequent.members() {
 		k := cycleOf[c.of[v]]
-		inputs, n := g.ops[v].inputs()
-		for _, u := range inputs[:n] {
+		op := &g.ops[v]
+		for port := range op.inputs() {
+			u := op.input(port)
 			if cycleOf[c.of[u]] == k {
 				depths[v] = max(depths[v], depths[u]+1)
 			}

@@ -6,12 +6,13 @@ import "slices"
 type hoisting struct {
 	variables *variables
 	derive    values
+	workspace *workspace
 	homes     map[int32]Slot // by value of derive
 }
 
 // hoist returns the entry Derive.
-func hoist(vs *variables, routines []*routine) *routine {
-	h := hoisting{variables: vs, homes: map[int32]Slot{}}
+func hoist(vs *variables, routines []*routine, w *workspace) *routine {
+	h := hoisting{variables: vs, workspace: w, homes: map[int32]Slot{}}
 	for _, r := range routines {
 		for s := range statements(r.body) {
 			if slices.ContainsFunc(s.ops, h.isParameter) {
@@ -22,7 +23,7 @@ func hoist(vs *variables, routines []*routine) *routine {
 	r := &routine{name: Derive, entry: true}
 	if len(h.homes) > 0 {
 		ops := h.derive.ops.Slice(0)
-		r.body = []*statement{{verb: computing, ops: only(ops, neededByStores(ops))}}
+		r.body = []*statement{{verb: computing, ops: only(ops, neededByStores(ops), w)}}
 	}
 	return r
 }
@@ -33,13 +34,12 @@ func (h *hoisting) isParameter(op Op) bool {
 
 func (h *hoisting) kernel(ops []Op) []Op {
 	const varies = -1
-	twin := make([]int32, len(ops)) // the same value in derive
+	twin := h.workspace.zeros(len(ops)) // the same value in derive
 	for i, op := range ops {
 		twin[i] = varies
 		steady := op.Kind == Compute || op.Kind == Constant || h.isParameter(op)
-		operands := [3]int32{op.A, op.B, op.C}
-		for _, v := range operands[:op.operands()] {
-			steady = steady && twin[v] != varies
+		for port := range op.operands() {
+			steady = steady && twin[op.input(port)] != varies
 		}
 		if steady {
 			twin[i] = h.derive.intern(op.renumbered(twin))
@@ -54,7 +54,7 @@ func (h *hoisting) kernel(ops []Op) []Op {
 			ops[i].A = int32(h.home(twin[i]))
 		}
 	}
-	return only(ops, needed)
+	return only(ops, needed, h.workspace)
 }
 
 // home returns the variable in which Derive leaves a value.
@@ -76,9 +76,8 @@ func neededByStores(ops []Op) set {
 			needed.add(int32(i))
 			needed.add(op.B)
 		} else if needed.has(int32(i)) {
-			operands := [3]int32{op.A, op.B, op.C}
-			for _, v := range operands[:op.operands()] {
-				needed.add(v)
+			for port := range op.operands() {
+				needed.add(op.input(port))
 			}
 		}
 	}

@@ -17,7 +17,7 @@ const patientPasses = 24
 
 // eliminate removes dead operations, statements and routines, and gives scratch
 // that an entry reads before writing its preset value.
-func eliminate(vs *variables, routines []*routine) []*routine {
+func eliminate(vs *variables, routines []*routine, w *workspace) []*routine {
 	a := liveness{size: vs.count(), grew: true}
 	lasting := newSet(a.size)
 	for n, v := range vs.each {
@@ -43,7 +43,7 @@ func eliminate(vs *variables, routines []*routine) []*routine {
 	invoked := map[*routine]bool{}
 	for _, r := range slices.Backward(routines) {
 		if r.entry || invoked[r] {
-			r.body = prune(r.body)
+			r.body = prune(r.body, w)
 			for s := range statements(r.body) {
 				invoked[s.callee] = true
 			}
@@ -96,29 +96,35 @@ func (a *liveness) block(body []*statement, live set) (effective bool) {
 	return effective
 }
 
+// kernel relies on the stores coming last, and looks further only if one is newly needed.
 func (a *liveness) kernel(s *statement, live set) {
 	if s.needed == nil {
 		s.needed = newSet(len(s.ops))
 	}
-	for i := int32(len(s.ops)) - 1; i >= 0; i-- {
-		switch op := s.ops[i]; {
-		case op.Kind == Store:
-			if live.has(op.A) {
-				live.remove(op.A)
-				s.needed.add(i)
-				s.needed.add(op.B)
-				s.effective = true
-			}
-		case op.Kind == Load:
-			if a.hasty || s.needed.has(i) {
-				a.use(live, Slot(op.A))
-			}
-		case s.needed.has(i):
-			operands := [3]int32{op.A, op.B, op.C}
-			for _, v := range operands[:op.operands()] {
-				s.needed.add(v)
+	grew := a.hasty
+	i := int32(len(s.ops)) - 1
+	for ; i >= 0 && s.ops[i].Kind == Store; i-- {
+		if op := &s.ops[i]; live.has(op.A) {
+			live.remove(op.A)
+			grew, s.effective = grew || !s.needed.has(i), true
+			s.needed.add(i)
+			s.needed.add(op.B)
+		}
+	}
+	if grew {
+		s.loads = s.loads[:0]
+	}
+	for ; grew && i >= 0; i-- {
+		if op := &s.ops[i]; op.Kind == Load && (a.hasty || s.needed.has(i)) {
+			s.loads = append(roomy(s.loads), Slot(op.A))
+		} else if s.needed.has(i) {
+			for port := range op.operands() {
+				s.needed.add(op.input(port))
 			}
 		}
+	}
+	for _, n := range s.loads {
+		a.use(live, n)
 	}
 }
 
@@ -160,18 +166,19 @@ func (a *liveness) exchange(s *statement, live set) {
 	}
 }
 
-func prune(body []*statement) []*statement {
+func prune(body []*statement, w *workspace) []*statement {
 	body = slices.DeleteFunc(body, func(s *statement) bool { return !s.effective })
 	for _, s := range body {
-		s.body = prune(s.body)
-		s.ops, s.needed = only(s.ops, s.needed), nil
+		s.body = prune(s.body, w)
+		s.ops, s.needed, s.loads = only(s.ops, s.needed, w), nil, nil
 	}
 	return body
 }
 
-// only compacts ops to the needed ones.
-func only(ops []Op, needed set) []Op {
-	to := make([]int32, len(ops))
+// only compacts ops to the needed ones, and reclaims the workspace.
+func only(ops []Op, needed set, w *workspace) []Op {
+	defer w.reclaim()
+	to := w.zeros(len(ops))
 	left := ops[:0]
 	for i := range needed.members() {
 		to[i] = int32(len(left))

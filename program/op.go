@@ -22,12 +22,23 @@ var arities = func() (all [256]uint8) {
 	return all
 }()
 
-// inputs returns the values that op uses, and how many they are.
-func (op *Op) inputs() (values [3]int32, n int) {
-	if op.Kind == Store || op.Kind == StoreColumn {
-		return [3]int32{op.B}, 1
+// inputs returns how many values a statement's operation uses.
+func (op *Op) inputs() int {
+	if op.Kind == Store {
+		return 1
 	}
-	return [3]int32{op.A, op.B, op.C}, op.operands()
+	return op.operands()
+}
+
+// input returns one of those values.
+func (op *Op) input(port int) int32 {
+	switch {
+	case port == 1 || op.Kind == Store:
+		return op.B
+	case port == 0:
+		return op.A
+	}
+	return op.C
 }
 
 // renumbered returns op with each value v that it uses replaced by to[v].

@@ -9,7 +9,7 @@ import "slices"
 //  2. From the stores backwards, operations are gathered into stages of rows.
 //     A parallel stage's rows grow for as long as they stay apart (stages.go);
 //     a recurrence is cut into rows by its period (periods.go).
-//  3. Rows of one stage that do the same become one shape (shapes.go).
+//  3. Rows of one stage that do the same become one shape (shapes.go, rows.go).
 //  4. Over the whole program, variables are put side by side as the shapes'
 //     columns would have them (layout.go, strides.go).
 //  5. Each shape gives tables, and what is left straight-line code (tables.go).
@@ -27,7 +27,7 @@ const (
 )
 
 // roll replaces the large kernels of routines, and returns where their tables want variables to be.
-func roll(vs *variables, routines []*routine, smallest int) *layout {
+func roll(vs *variables, routines []*routine, smallest int, w *workspace) *layout {
 	var large []*statement
 	total := 0
 	for _, r := range slices.Backward(routines) {
@@ -41,10 +41,9 @@ func roll(vs *variables, routines []*routine, smallest int) *layout {
 		return newLayout(vs)
 	}
 	var numbers values
-	var w workspace
 	existing := vs.count()
 	for _, s := range slices.SortedStableFunc(slices.Values(large), func(a, b *statement) int { return len(b.ops) - len(a.ops) }) {
-		rollKernel(vs, existing, s, &numbers, &w)
+		rollKernel(vs, existing, s, &numbers, w)
 		w.reclaim()
 	}
 	var shapes []*shape
@@ -53,7 +52,7 @@ func roll(vs *variables, routines []*routine, smallest int) *layout {
 	}
 	l := newLayout(vs)
 	l.arrange(shapes)
-	t := tabulator{layout: l, numbers: numbers.ops.Slice(0), presets: map[uint32]Slot{}}
+	t := tabulator{layout: l, workspace: new(workspace), numbers: numbers.ops.Slice(0), presets: map[uint32]Slot{}}
 	for _, r := range routines {
 		r.body = t.block(r.body)
 	}
@@ -91,9 +90,8 @@ type graph struct {
 func newGraph(ops []Op, w *workspace) *graph {
 	g := &graph{workspace: w, ops: ops, first: w.zeros(len(ops) + 1)}
 	for i := range ops {
-		inputs, n := ops[i].inputs()
-		for _, v := range inputs[:n] {
-			g.first[v]++
+		for port := range ops[i].inputs() {
+			g.first[ops[i].input(port)]++
 		}
 	}
 	for v := range ops {
@@ -101,8 +99,8 @@ func newGraph(ops []Op, w *workspace) *graph {
 	}
 	g.all = w.zeros(int(g.first[len(ops)]))
 	for i := len(ops) - 1; i >= 0; i-- {
-		inputs, n := ops[i].inputs()
-		for _, v := range inputs[:n] {
+		for port := range ops[i].inputs() {
+			v := ops[i].input(port)
 			g.first[v]--
 			g.all[g.first[v]] = int32(i)
 		}

@@ -3,6 +3,8 @@ package program
 import (
 	"cmp"
 	"slices"
+
+	"mbs/internal/paged"
 )
 
 // A shape is a body of operations, and the arguments of each of its rows.
@@ -33,6 +35,10 @@ type describer struct {
 	// of the row at hand that is not yet in the body, places has a hash of its form.
 	notedIn, places []int32
 	delayed         []Slot // pairs of a temporary and the variable that takes it at the very end
+
+	// The stage at hand, row by row.
+	stageShapes    paged.List[*shape]
+	stageArguments paged.List[Slot]
 
 	// The row at hand.
 	stage     stage
@@ -79,146 +85,32 @@ func (d *describer) shapes() (shapes []*shape) {
 				known[hash], shapes = sh, append(shapes, sh)
 			}
 		}
-		if cap(sh.arguments)-len(sh.arguments) < sh.width {
-			sh.arguments = slices.Grow(sh.arguments, len(sh.arguments)+sh.width)
+		for _, argument := range d.arguments {
+			d.stageArguments.Append(argument)
 		}
-		sh.arguments = append(sh.arguments, d.arguments...)
+		d.stageShapes.Append(sh)
 		sh.rows++
 	}
+	d.distribute()
 	if !d.stage.ordered {
 		slices.SortStableFunc(shapes, func(a, b *shape) int { return cmp.Compare(b.rows, a.rows) })
 	}
 	return shapes
 }
 
-func (d *describer) isInRow(v int32) bool { return d.rowOf[v] == d.row }
-
-// write fills body and arguments with a row. Unless the stage is ordered, the
-// body depends on the row's form, and hardly on the order of recording.
-func (d *describer) write(members []int32) {
-	d.body, d.arguments, d.roots, d.written = d.body[:0], d.arguments[:0], d.roots[:0], d.written[:0]
-	for _, v := range members {
-		op := &d.ops[v]
-		var form int32
-		inputs, n := op.inputs()
-		for port, u := range inputs[:n] {
-			if op.commutes() {
-				port = 0
-			}
-			form += int32(mix(uint32(d.form(u)), uint32(op.Math)<<2+uint32(port)))
+// distribute hands the stage's arguments to its shapes, now that their sizes are known.
+func (d *describer) distribute() {
+	var next int32
+	for row := range d.stageShapes.Len() {
+		sh := *d.stageShapes.At(row)
+		if sh.arguments == nil {
+			sh.arguments = make([]Slot, 0, sh.rows*sh.width)
 		}
-		if op.commutes() && d.form(op.A) > d.form(op.B) {
-			op.A, op.B = op.B, op.A
-		}
-		d.places[v] = form
-		if d.stage.ordered || !slices.ContainsFunc(d.users(v), d.isInRow) {
-			d.roots = append(d.roots, v)
+		for range sh.width {
+			sh.arguments = append(sh.arguments, *d.stageArguments.At(next))
+			next++
 		}
 	}
-	if !d.stage.ordered {
-		slices.SortStableFunc(d.roots, func(a, b int32) int { return cmp.Compare(d.form(a), d.form(b)) })
-	}
-	for _, v := range d.roots {
-		d.value(v)
-	}
-	for _, v := range d.written {
-		d.save(v)
-	}
-}
-
-func (d *describer) form(v int32) int32 {
-	switch {
-	case d.isInRow(v):
-		return d.places[v]
-	case d.ops[v].Kind == Constant:
-		return 1
-	}
-	return 0
-}
-
-func (d *describer) push(op Op) int32 {
-	d.body = append(d.body, op)
-	return int32(len(d.body) - 1)
-}
-
-func (d *describer) argument(s Slot) int32 {
-	d.arguments = append(d.arguments, s)
-	return int32(len(d.arguments) - 1)
-}
-
-// value returns the place of a value in the body, where it adds what is missing.
-// Each use of a constant is an argument, as equal ones may differ in another row.
-func (d *describer) value(v int32) (place int32) {
-	op := d.ops[v]
-	switch {
-	case op.Kind == Constant:
-		if d.homes[v] == 0 {
-			d.homes[v] = d.numbers.intern(op) + 1
-		}
-		return d.push(Op{Kind: Load, A: d.argument(^Slot(d.homes[v] - 1))})
-	case d.notedIn[v] == d.row+1:
-		return d.places[v]
-	case op.Kind == Load:
-		place = d.push(Op{Kind: Load, A: d.argument(Slot(op.A))})
-	case !d.isInRow(v):
-		place = d.push(Op{Kind: Load, A: d.argument(Slot(d.homes[v] - 1))})
-	case op.Kind == Store:
-		place, d.written = d.value(op.B), append(d.written, v)
-	default:
-		x := [3]int32{op.A, op.B, op.C}
-		for i := range op.operands() {
-			x[i] = d.value(x[i])
-		}
-		place, d.written = d.push(Op{Math: op.Math, A: x[0], B: x[1], C: x[2]}), append(d.written, v)
-	}
-	d.notedIn[v], d.places[v] = d.row+1, place
-	return place
-}
-
-// save stores a member's value in its variables, and in a temporary if another
-// row needs it or a variable's old value is yet to be read.
-func (d *describer) save(v int32) {
-	users := d.users(v)
-	if d.ops[v].Kind == Store {
-		users = []int32{v}
-	}
-	for _, user := range users {
-		if op := &d.ops[user]; op.Kind == Store && d.mayStore(op.A) {
-			d.store(v, Slot(op.A))
-		}
-	}
-	for _, user := range users {
-		op := &d.ops[user]
-		isDelayed := op.Kind == Store && !d.mayStore(op.A)
-		if d.homes[v] == 0 && (isDelayed || op.Kind == Compute && !d.isInRow(user)) {
-			d.store(v, d.variables.temporary(d.word))
-		}
-		if isDelayed {
-			d.delayed = append(d.delayed, Slot(d.homes[v]-1), Slot(op.A))
-		}
-	}
-}
-
-// mayStore reports whether every other row that loads a variable is sure to have run.
-func (d *describer) mayStore(variable int32) bool {
-	if d.loadOf[variable] == 0 {
-		return true
-	}
-	for _, user := range d.users(d.loadOf[variable] - 1) {
-		if row := d.rowOf[user]; row > d.row || row < d.row && row >= d.stage.start && !d.stage.ordered {
-			return false
-		}
-	}
-	return true
-}
-
-func (d *describer) store(v int32, variable Slot) {
-	op := Op{Kind: Store, B: d.places[v]}
-	if int(variable) < len(d.loadOf) && d.loadOf[variable] != 0 && d.notedIn[d.loadOf[variable]-1] == d.row+1 {
-		op.A = d.body[d.places[d.loadOf[variable]-1]].A
-	} else {
-		op.A = d.argument(variable)
-	}
-	d.push(op)
-	d.homes[v] = int32(variable) + 1
+	d.stageShapes.Truncate(0)
+	d.stageArguments.Truncate(0)
 }

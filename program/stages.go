@@ -74,8 +74,9 @@ func (s *staging) open() int32 { return int32(len(s.ordered) - 1) }
 // admit puts an operation into the open stage.
 func (s *staging) admit(v int32) {
 	s.stageOf[v], s.members = s.open(), append(s.members, v)
-	inputs, n := s.ops[v].inputs()
-	for _, u := range inputs[:n] {
+	op := &s.ops[v]
+	for port := range op.inputs() {
+		u := op.input(port)
 		if s.ops[u].Kind != Compute {
 			continue
 		}
@@ -141,13 +142,14 @@ func (s *staging) sideBySide(way manner) {
 // sharedInputs lists what the open stage loads for a few users.
 func (s *staging) sharedInputs() (shared []int32) {
 	for _, v := range s.members {
-		inputs, n := s.ops[v].inputs()
-		for port, u := range inputs[:n] {
+		op := &s.ops[v]
+		for port := range op.inputs() {
+			u := op.input(port)
 			users := s.users(u)
 			if s.stageOf[u] != 0 || s.ops[u].Kind == Constant || len(users) == 1 || len(users) > widestMerge {
 				continue
 			}
-			if users[slices.IndexFunc(users, s.isMember)] == v && slices.Index(inputs[:n], u) == port {
+			if users[slices.IndexFunc(users, s.isMember)] == v {
 				shared = append(roomy(shared), u)
 			}
 		}

@@ -54,9 +54,10 @@ type statement struct {
 	reads, writes Range
 	results       []Slot // take the values of writes
 
-	needed    set  // of ops
-	head      set  // the variables live as a loop's body starts, or around an invocation
-	effective bool // something needs what it does
+	loads     []Slot // those that are needed
+	needed    set    // of ops
+	head      set    // the variables live as a loop's body starts, or around an invocation
+	effective bool   // something needs what it does
 }
 
 type assignment struct {

@@ -11,8 +11,9 @@ const shortestRun = 12
 // tabulator turns shapes into kernels.
 type tabulator struct {
 	*layout
-	numbers []Op
-	presets map[uint32]Slot // by a hash of the values: the first of a column of constants
+	workspace *workspace
+	numbers   []Op
+	presets   map[uint32]Slot // by a hash of the values: the first of a column of constants
 
 	out    []*statement
 	loose  values  // the straight-line kernel that is open
@@ -38,9 +39,9 @@ func (t *tabulator) kernels(s *statement) []*statement {
 		t.holds, t.loaded = make([]int32, len(t.places)), newSet(len(t.places))
 	}
 	t.out = nil
-	for i, sh := range s.shapes {
+	for _, sh := range s.shapes {
 		t.split(sh)
-		s.shapes[i].arguments = nil
+		sh.arguments = nil
 	}
 	t.flush()
 	for _, k := range t.out {
@@ -48,7 +49,7 @@ func (t *tabulator) kernels(s *statement) []*statement {
 			k.ops = slices.DeleteFunc(k.ops, func(op Op) bool {
 				return op.Kind == Store && Slot(op.A) >= s.firstTemporary && !t.loaded.has(op.A)
 			})
-			k.ops = only(k.ops, neededByStores(k.ops))
+			k.ops = only(k.ops, neededByStores(k.ops), t.workspace)
 		}
 	}
 	return t.out

@@ -119,9 +119,8 @@ func (vs *values) negatedIf(negate bool, v int32) int32 {
 func (vs *values) compute(op Op) int32 {
 	var x [3]float64
 	known := true
-	operands := [3]int32{op.A, op.B, op.C}
 	for i := 0; i < op.operands() && known; i++ {
-		x[i], known = vs.number(operands[i])
+		x[i], known = vs.number(op.input(i))
 	}
 	if known && op.Math == sym.OpLookup {
 		return vs.constant(sym.Element(vs.arrays[op.B], x[0]))
