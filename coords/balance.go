@@ -36,8 +36,8 @@ type Reaction struct {
 // wrench is a force at a point, and a torque.
 type wrench struct{ at, force, torque sym.Vec }
 
-// reactions returns the wrenches that a joint can transmit.
-func (d *deriver) reactions(j mechanism.Joint) []wrench {
+// reactions appends the wrenches that a joint can transmit.
+func (d *deriver) reactions(all []wrench, j mechanism.Joint) []wrench {
 	a, b := j.First, j.Second
 	at := d.point(b.Body, b.Origin)
 	forces, torques := sym.Identity(), sym.Identity()
@@ -66,7 +66,6 @@ func (d *deriver) reactions(j mechanism.Joint) []wrench {
 	if d.m.Planar {
 		forces[2], torques[0], torques[1] = sym.Vec{}, sym.Vec{}, sym.Vec{}
 	}
-	var all []wrench
 	for k := range 3 {
 		all = append(all, wrench{at: at, force: forces[k]}, wrench{at: at, torque: torques[k]})
 	}
@@ -159,7 +158,7 @@ func (d *deriver) balance() Balance {
 		stencil.Scatter(b.Missing, c.Effort.Neg(), b.Constraints[i])
 	}
 	for i, j := range d.m.Joints {
-		for _, w := range d.reactions(j) {
+		for _, w := range d.reactions(nil, j) {
 			b.Reactions = append(b.Reactions, Reaction{i, w.force, w.torque, d.between(j.First.Body, j.Second.Body, w)})
 		}
 		for k, armature := range j.Armature {

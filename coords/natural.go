@@ -56,14 +56,18 @@ type deriver struct {
 	shift     sym.Vec // the world position from which variables are measured
 
 	promoted map[jointCoordinate]int // to the index of its variable
-	fixed    []pending               // constraints, until all variables exist
-	gradient func(sym.Expr) []sym.Term
-	bySpeed  func(sym.Expr) []sym.Term
+	asDrawn  func(sym.Expr) sym.Expr
+	rates    map[int]sym.Vec // of measures
+	scaffold
+}
+
+// scaffold is what the equations' functions do not need afterwards. It is large.
+type scaffold struct {
+	fixed             []pending // constraints, until all variables exist
+	gradient, bySpeed func(sym.Expr) []sym.Term
 	// byTime and coasting differentiate by time with q, or q̇, held. atRest sets q̇ to zero.
 	byTime, coasting, atRest func(sym.Expr) sym.Expr
-	asDrawn                  func(sym.Expr) sym.Expr
 	atDrawn                  func(sym.Expr) float64
-	rates                    map[int]sym.Vec // of measures
 }
 
 type jointCoordinate struct{ joint, index int }
@@ -110,15 +114,17 @@ func derive(m *mechanism.Mechanism, promote func(mechanism.Joint) bool) *Equatio
 	}
 	d.Balance, d.Rigid = d.balance, Rigid{d.placement, d.along, d.constraintRows}
 	d.Guards = slices.Concat(m.Guards, d.guards)
+	d.scaffold = scaffold{}
 	return d.Equations
 }
 
 // survey notes which points and directions of each piece the equations will use.
 func (d *deriver) survey(added []jointCoordinate) {
 	d.surveying = true
+	var unused []wrench
 	for _, j := range d.m.Joints {
 		d.closure(j)
-		d.reactions(j)
+		unused = d.reactions(unused[:0], j)
 	}
 	for _, c := range added {
 		d.coordinate(c)

@@ -83,12 +83,9 @@ func (d *deriver) share() {
 		drawn  sym.Vec
 		vector bool
 	}
-	var (
-		sets  unionfind.Sets
-		keys  []key
-		names []string
-	)
-	numbers := make(map[key]int, len(d.m.Joints))
+	var sets unionfind.Sets
+	expected := 3 * len(d.m.Joints) / 2
+	numbers, keys, names := make(map[key]int, expected), make([]key, 0, expected), make([]string, 0, expected)
 	tie := func(j mechanism.Joint, suffix string, drawn sym.Vec, vector bool) {
 		if at := d.numbers(drawn); vector {
 			if d.m.Planar && at.Z != 0 {

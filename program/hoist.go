@@ -1,7 +1,5 @@
 package program
 
-import "slices"
-
 // hoisting moves what depends on parameters alone out of the kernels.
 type hoisting struct {
 	variables *variables
@@ -15,7 +13,7 @@ func hoist(vs *variables, routines []*routine, w *workspace) *routine {
 	h := hoisting{variables: vs, workspace: w, homes: map[int32]Slot{}}
 	for _, r := range routines {
 		for s := range statements(r.body) {
-			if slices.ContainsFunc(s.ops, h.isParameter) {
+			if h.readsParameter(s.ops) {
 				s.ops = h.kernel(s.ops)
 			}
 		}
@@ -28,14 +26,24 @@ func hoist(vs *variables, routines []*routine, w *workspace) *routine {
 	return r
 }
 
-func (h *hoisting) isParameter(op Op) bool {
+func (h *hoisting) readsParameter(ops []Op) bool {
+	for i := range ops {
+		if h.isParameter(&ops[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *hoisting) isParameter(op *Op) bool {
 	return op.Kind == Load && h.variables.at(Slot(op.A)).role == fixed
 }
 
 func (h *hoisting) kernel(ops []Op) []Op {
 	const varies = -1
 	twin := h.workspace.zeros(len(ops)) // the same value in derive
-	for i, op := range ops {
+	for i := range ops {
+		op := &ops[i]
 		twin[i] = varies
 		steady := op.Kind == Compute || op.Kind == Constant || h.isParameter(op)
 		for port := range op.operands() {
@@ -50,7 +58,7 @@ func (h *hoisting) kernel(ops []Op) []Op {
 	}
 	needed := neededByStores(ops)
 	for i := range needed.members() {
-		if ops[i] == (Op{Kind: Load, A: varies}) {
+		if ops[i].Kind == Load && ops[i].A == varies {
 			ops[i].A = int32(h.home(twin[i]))
 		}
 	}
@@ -71,8 +79,8 @@ func (h *hoisting) home(value int32) Slot {
 // neededByStores returns the stores of ops and all that they depend on.
 func neededByStores(ops []Op) set {
 	needed := newSet(len(ops))
-	for i, op := range slices.Backward(ops) {
-		if op.Kind == Store {
+	for i := len(ops) - 1; i >= 0; i-- {
+		if op := &ops[i]; op.Kind == Store {
 			needed.add(int32(i))
 			needed.add(op.B)
 		} else if needed.has(int32(i)) {

@@ -182,7 +182,8 @@ func only(ops []Op, needed set, w *workspace) []Op {
 	left := ops[:0]
 	for i := range needed.members() {
 		to[i] = int32(len(left))
-		left = append(left, ops[i].renumbered(to))
+		left = append(left, ops[i])
+		left[len(left)-1].renumber(to)
 	}
 	return left
 }

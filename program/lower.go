@@ -180,15 +180,16 @@ func (l *lowering) flush() {
 	if l.stores > 0 {
 		ops = l.ops.Slice(l.stores)
 	}
-	for i, op := range ops {
-		if op.Math == sym.OpNeg && ops[op.A].Math == sym.OpSub {
+	for i := range ops {
+		if op := &ops[i]; op.Math == sym.OpNeg && ops[op.A].Math == sym.OpSub {
 			ops[i] = Op{Math: sym.OpSub, A: ops[op.A].B, B: ops[op.A].A}
 		}
 	}
 	for i := range l.touched.Len() {
 		n := int32(*l.touched.At(i))
-		if v := l.holds[n] - 1; v >= 0 && ops[v] != (Op{Kind: Load, A: n}) {
-			ops = append(ops, Op{Kind: Store, A: n, B: v})
+		if v := l.holds[n] - 1; v >= 0 && (ops[v].Kind != Load || ops[v].A != n) {
+			ops = append(ops, Op{})
+			ops[len(ops)-1].set(Store, 0, n, v, 0)
 		}
 		l.holds[n] = 0
 	}

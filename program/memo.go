@@ -26,12 +26,12 @@ func (m *memo) find(id int32) (at int32, found bool) {
 
 // remember adds an entry. Its operands are entries too, or negative for numbers.
 func (m *memo) remember(id, value int32, operands []int32) int32 {
-	at := m.entries.Append(entry{id: id, value: value})
-	m.latest[id] = at
+	at, e := m.entries.Len(), m.entries.Extend()
+	e.id, e.value, e.firstUse, m.latest[id] = id, value, 0, at
 	for port, operand := range operands {
 		if operand >= 0 {
 			first := &m.entries.At(operand).firstUse
-			m.entries.At(at).nextUse[port], *first = *first, 4*at+int32(port)+1
+			e.nextUse[port], *first = *first, 4*at+int32(port)+1
 		}
 	}
 	return at

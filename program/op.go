@@ -41,8 +41,18 @@ func (op *Op) input(port int) int32 {
 	return op.C
 }
 
+// set fills op in place, which is quicker than copying a literal.
+func (op *Op) set(kind Kind, math sym.Op, a, b, c int32) {
+	op.Kind, op.Math, op.A, op.B, op.C = kind, math, a, b, c
+}
+
 // renumbered returns op with each value v that it uses replaced by to[v].
 func (op Op) renumbered(to []int32) Op {
+	op.renumber(to)
+	return op
+}
+
+func (op *Op) renumber(to []int32) {
 	if op.Kind == Store || op.Kind == StoreColumn {
 		op.B = to[op.B]
 	}
@@ -56,7 +66,6 @@ func (op Op) renumbered(to []int32) Op {
 	case 1:
 		op.A = to[op.A]
 	}
-	return op
 }
 
 // literal returns a Constant in the form that statements hold.
@@ -65,7 +74,7 @@ func literal(value float64) Op {
 	return Op{Kind: Constant, B: int32(bits), C: int32(bits >> 32)}
 }
 
-func (op Op) literal() float64 {
+func (op *Op) literal() float64 {
 	return math.Float64frombits(uint64(uint32(op.B)) | uint64(op.C)<<32)
 }
 

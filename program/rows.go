@@ -3,6 +3,8 @@ package program
 import (
 	"cmp"
 	"slices"
+
+	"mbs/sym"
 )
 
 func (d *describer) isInRow(v int32) bool { return d.rowOf[v] == d.row }
@@ -50,10 +52,13 @@ func (d *describer) form(v int32) int32 {
 	return 0
 }
 
-func (d *describer) push(op Op) int32 {
-	d.body = append(d.body, op)
+func (d *describer) push(kind Kind, math sym.Op, a, b, c int32) int32 {
+	d.body = append(d.body, Op{})
+	d.body[len(d.body)-1].set(kind, math, a, b, c)
 	return int32(len(d.body) - 1)
 }
+
+func (d *describer) load(s Slot) int32 { return d.push(Load, 0, d.argument(s), 0, 0) }
 
 func (d *describer) argument(s Slot) int32 {
 	d.arguments = append(d.arguments, s)
@@ -63,19 +68,19 @@ func (d *describer) argument(s Slot) int32 {
 // value returns the place of a value in the body, where it adds what is missing.
 // Each use of a constant is an argument, as equal ones may differ in another row.
 func (d *describer) value(v int32) (place int32) {
-	op := d.ops[v]
+	op := &d.ops[v]
 	switch {
 	case op.Kind == Constant:
 		if d.homes[v] == 0 {
-			d.homes[v] = d.numbers.intern(op) + 1
+			d.homes[v] = d.numbers.intern(*op) + 1
 		}
-		return d.push(Op{Kind: Load, A: d.argument(^Slot(d.homes[v] - 1))})
+		return d.load(^Slot(d.homes[v] - 1))
 	case d.notedIn[v] == d.row+1:
 		return d.places[v]
 	case op.Kind == Load:
-		place = d.push(Op{Kind: Load, A: d.argument(Slot(op.A))})
+		place = d.load(Slot(op.A))
 	case !d.isInRow(v):
-		place = d.push(Op{Kind: Load, A: d.argument(Slot(d.homes[v] - 1))})
+		place = d.load(Slot(d.homes[v] - 1))
 	case op.Kind == Store:
 		place, d.written = d.value(op.B), append(d.written, v)
 	default:
@@ -83,7 +88,7 @@ func (d *describer) value(v int32) (place int32) {
 		for i := range op.operands() {
 			x[i] = d.value(x[i])
 		}
-		place, d.written = d.push(Op{Math: op.Math, A: x[0], B: x[1], C: x[2]}), append(d.written, v)
+		place, d.written = d.push(Compute, op.Math, x[0], x[1], x[2]), append(d.written, v)
 	}
 	d.notedIn[v], d.places[v] = d.row+1, place
 	return place
@@ -127,12 +132,12 @@ func (d *describer) mayStore(variable int32) bool {
 }
 
 func (d *describer) store(v int32, variable Slot) {
-	op := Op{Kind: Store, B: d.places[v]}
+	var argument int32
 	if int(variable) < len(d.loadOf) && d.loadOf[variable] != 0 && d.notedIn[d.loadOf[variable]-1] == d.row+1 {
-		op.A = d.body[d.places[d.loadOf[variable]-1]].A
+		argument = d.body[d.places[d.loadOf[variable]-1]].A
 	} else {
-		op.A = d.argument(variable)
+		argument = d.argument(variable)
 	}
-	d.push(op)
+	d.push(Store, 0, argument, d.places[v], 0)
 	d.homes[v] = int32(variable) + 1
 }

@@ -1,6 +1,8 @@
 package program
 
 import (
+	"math"
+
 	"mbs/internal/paged"
 	"mbs/sym"
 )
@@ -14,6 +16,7 @@ type values struct {
 	links  paged.List[link]
 	index  []int32 // of those in no list, by open addressing; 1 + the value, or 0 if free
 	hashed int
+	recent [64]int32 // guesses at constants, by a short hash
 	arrays [][]float64
 }
 
@@ -30,7 +33,8 @@ func (vs *values) reset() {
 
 func (vs *values) push(op Op) int32 {
 	vs.links.Append(link{})
-	return vs.ops.Append(op)
+	vs.ops.Extend().set(op.Kind, op.Math, op.A, op.B, op.C)
+	return vs.ops.Len() - 1
 }
 
 func (vs *values) intern(op Op) int32 {
@@ -43,7 +47,7 @@ func (vs *values) intern(op Op) int32 {
 	}
 	list, length := vs.links.At(newest), 0
 	for v := list.first; v != 0; v = vs.links.At(v).next {
-		if *vs.ops.At(v) == op {
+		if old := vs.ops.At(v); old.Math == op.Math && old.A == op.A && old.B == op.B && old.C == op.C {
 			return v
 		}
 		length++
@@ -52,7 +56,8 @@ func (vs *values) intern(op Op) int32 {
 		return vs.internHashed(op)
 	}
 	list.first = vs.links.Append(link{next: list.first})
-	return vs.ops.Append(op)
+	vs.ops.Extend().set(Compute, op.Math, op.A, op.B, op.C)
+	return list.first
 }
 
 func (vs *values) place(op Op) *int32 {
@@ -81,7 +86,14 @@ func (vs *values) internHashed(op Op) int32 {
 	return *p - 1
 }
 
-func (vs *values) constant(value float64) int32 { return vs.intern(literal(value)) }
+func (vs *values) constant(value float64) int32 {
+	bits := math.Float64bits(value)
+	recent := &vs.recent[mix(uint32(bits>>32), uint32(bits))%uint32(len(vs.recent))]
+	if *recent >= vs.ops.Len() || !vs.isConstant(*recent) || math.Float64bits(vs.ops.At(*recent).literal()) != bits {
+		*recent = vs.internHashed(literal(value))
+	}
+	return *recent
+}
 
 func (vs *values) number(v int32) (float64, bool) {
 	return vs.ops.At(v).literal(), vs.isConstant(v)

@@ -7,18 +7,21 @@ var one = Const(1)
 // Split returns k and rest such that e = k·rest, with every sign and numeric
 // factor in k. For a number, rest is 1.
 func (e Expr) Split() (k float64, rest Expr) {
-	switch e.Op() {
-	case OpConst:
+	g := e.graph
+	if g == nil {
 		return math.Float64frombits(e.bits), one
-	case OpNeg:
-		k, rest = e.Operand(0).Split()
-		return -k, rest
-	case OpMul:
-		if k, ok := e.Operand(0).Constant(); ok {
-			return k, e.Operand(1)
+	}
+	n, sign := e.node(), 1.0
+	for n.op == OpNeg {
+		e.bits, sign = uint64(n.args[0]), -sign
+		n = e.node()
+	}
+	if n.op == OpMul {
+		if k, ok := g.at(n.args[0]).Constant(); ok {
+			return sign * k, g.at(n.args[1])
 		}
 	}
-	return 1, e
+	return sign, e
 }
 
 // join undoes Split. The factor in a product is positive and comes first, and a
@@ -32,7 +35,7 @@ func join(k float64, rest Expr) Expr {
 	case k < 0:
 		return build(OpNeg, join(-k, rest))
 	}
-	return build(OpMul, Const(k), rest)
+	return binary(OpMul, Const(k), rest)
 }
 
 // Scale returns k·e.
@@ -77,9 +80,9 @@ func combine(e Expr, sign float64, f Expr) Expr {
 		j, k = j*common, k*common
 	}
 	if k < 0 {
-		return join(common, build(OpSub, join(j, x), join(-k, y)))
+		return join(common, binary(OpSub, join(j, x), join(-k, y)))
 	}
-	return join(common, build(OpAdd, join(j, x), join(k, y)))
+	return join(common, binary(OpAdd, join(j, x), join(k, y)))
 }
 
 // Mul returns e·f.
@@ -92,7 +95,7 @@ func (e Expr) Mul(f Expr) Expr {
 	if x == one || j*k == 0 {
 		return join(j*k, y)
 	}
-	return join(j*k, build(OpMul, x, y))
+	return join(j*k, binary(OpMul, x, y))
 }
 
 // Square returns e².
@@ -105,7 +108,7 @@ func (e Expr) Div(f Expr) Expr {
 	if y == one || j == 0 {
 		return join(j/k, x)
 	}
-	return join(j/k, build(OpDiv, x, y))
+	return join(j/k, binary(OpDiv, x, y))
 }
 
 // Sum adds terms in pairs, which keeps the chain of dependent additions short.

@@ -1,6 +1,7 @@
 package sym
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -13,6 +14,8 @@ type Graph struct {
 	nodes  paged.List[node]
 	index  []int32 // of nodes in no list, by open addressing; 1 + the node's number, or 0 if free
 	hashed int
+	// recent holds constants by a short hash, like index.
+	recent [64]int32
 	names  []string
 	arrays [][]float64
 }
@@ -76,8 +79,10 @@ func (g *Graph) at(id int32) Expr {
 	return Expr{g, uint64(id)}
 }
 
+// odd spreads the bits of what it multiplies.
+const odd = 0x9E3779B97F4A7C15
+
 func (n node) hash() int {
-	const odd = 0x9E3779B97F4A7C15
 	h := (uint64(uint32(n.args[0]))<<32 | uint64(uint32(n.args[1]))) * odd
 	h = (h ^ h>>32 ^ uint64(uint32(n.args[2]))<<8 ^ uint64(n.op)) * odd
 	return int(h >> 33)
@@ -115,48 +120,70 @@ func (g *Graph) intern(n node) int32 {
 	return *p - 1
 }
 
-// internUser finds or adds a node of one or two operands by the list of one of them.
-func (g *Graph) internUser(operand *node, n node) int32 {
+// constant finds or adds the node of a number.
+func (g *Graph) constant(bits uint64) int32 {
+	low, high, recent := int32(bits), int32(bits>>32), &g.recent[bits*odd>>58]
+	if *recent != 0 {
+		if n := g.nodes.At(*recent - 1); n.args[0] == low && n.args[1] == high {
+			return *recent - 1
+		}
+	}
+	*recent = g.intern(node{op: OpConst, args: [3]int32{low, high}}) + 1
+	return *recent - 1
+}
+
+// internUser finds or adds a node of one or two operands by the list of the newest that is no number.
+func (g *Graph) internUser(newest int32, op Op, a, b int32) Expr {
+	operand := g.nodes.At(newest)
 	for id := operand.first; id != 0; {
 		old := g.nodes.At(id)
-		if old.op == n.op && old.args[0] == n.args[0] && old.args[1] == n.args[1] {
-			return id
+		if old.op == op && old.args[0] == a && old.args[1] == b {
+			return Expr{g, uint64(id)}
 		}
 		id = old.args[2]
 	}
 	if operand.users == longestList {
-		return g.intern(n)
+		return Expr{g, uint64(g.intern(node{op: op, args: [3]int32{a, b}}))}
 	}
-	n.args[2] = operand.first
-	operand.first = g.nodes.Append(n)
+	id, n := g.nodes.Len(), g.nodes.Extend()
+	n.op, n.args[0], n.args[1], n.args[2] = op, a, b, operand.first
+	operand.first = id
 	operand.users++
-	return operand.first
+	return Expr{g, uint64(id)}
+}
+
+// number returns the node of an operand.
+func (g *Graph) number(e Expr) int32 {
+	switch e.graph {
+	case g:
+		return int32(e.bits)
+	case nil:
+		return g.constant(e.bits)
+	}
+	panic("sym: expressions of different graphs combined")
+}
+
+// binary is build for two operands.
+func binary(op Op, e, f Expr) Expr {
+	newest := e
+	if f.ID() > e.ID() {
+		newest = f
+	}
+	g := newest.graph
+	return g.internUser(int32(newest.bits), op, g.number(e), g.number(f))
 }
 
 // build returns the node for an operation as given. Some operand is no number.
 func build(op Op, operands ...Expr) Expr {
-	var g *Graph
-	var newest uint64
-	for _, e := range operands {
-		if e.graph != nil {
-			g, newest = e.graph, max(newest, e.bits)
-		}
+	e := operands[0]
+	switch len(operands) {
+	case 1:
+		return e.graph.internUser(int32(e.bits), op, int32(e.bits), 0)
+	case 2:
+		return binary(op, e, operands[1])
 	}
-	n := node{op: op}
-	for i, e := range operands {
-		switch e.graph {
-		case g:
-			n.args[i] = int32(e.bits)
-		case nil:
-			n.args[i] = g.intern(node{op: OpConst, args: [3]int32{int32(e.bits), int32(e.bits >> 32)}})
-		default:
-			panic("sym: expressions of different graphs combined")
-		}
-	}
-	if len(operands) == 3 {
-		return Expr{g, uint64(g.intern(n))}
-	}
-	return Expr{g, uint64(g.internUser(g.nodes.At(int32(newest)), n))}
+	g := cmp.Or(e.graph, operands[1].graph, operands[2].graph)
+	return Expr{g, uint64(g.intern(node{op: op, args: [3]int32{g.number(e), g.number(operands[1]), g.number(operands[2])}}))}
 }
 
 func (e Expr) node() *node { return e.graph.nodes.At(int32(e.bits)) }

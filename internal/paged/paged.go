@@ -17,13 +17,18 @@ func (l *List[T]) At(i int32) *T { return &l.pages[uint32(i)/pageSize][uint32(i)
 
 // Append adds an element, and returns its index.
 func (l *List[T]) Append(element T) int32 {
-	i := l.length
-	if int(i) == len(l.pages)*pageSize {
+	*l.Extend() = element
+	return l.length - 1
+}
+
+// Extend adds an element for the caller to fill; after Truncate it may not be zero.
+// Filling a struct in place is quicker than building it and copying it.
+func (l *List[T]) Extend() *T {
+	if int(l.length) == len(l.pages)*pageSize {
 		l.pages = append(l.pages, new([pageSize]T))
 	}
-	*l.At(i) = element
 	l.length++
-	return i
+	return l.At(l.length - 1)
 }
 
 // Truncate keeps the first n elements, and the memory of all.
