@@ -21,7 +21,7 @@ func (d *deriver) constraints() {
 		// Rigid motion hardly changes the size of these gradients.
 		square := 0.0
 		for _, t := range c.Row {
-			square += math.Pow(d.atDrawn(t.Value)/d.Variables[t.Index].Lever, 2)
+			square += squared(d.atDrawn(t.Value) / d.Variables[t.Index].Lever)
 		}
 		if math.Sqrt(square)*d.lever <= idle*p.unit && math.Abs(d.atDrawn(p.residual)) <= idle*p.unit {
 			d.guardIdle(p, c.Row)
@@ -47,7 +47,7 @@ func (d *deriver) guardIdle(p pending, row []sym.Term) {
 	for _, t := range row {
 		square = square.Add(d.asDrawn(t.Value).Scale(d.lever / d.Variables[t.Index].Lever).Square())
 	}
-	d.guard(p.source, sym.LessEqual(square, sym.Const(math.Pow(10*idle*p.unit, 2))))
+	d.guard(p.source, sym.LessEqual(square, sym.Const(squared(10*idle*p.unit))))
 }
 
 func (d *deriver) given(given mechanism.Constraint) Constraint {

@@ -90,3 +90,5 @@ func (d *drawing) across(v sym.Vec) sym.Vec {
 	}
 	return v.Cross(sym.Identity()[least]).Unit()
 }
+
+func squared(x float64) float64 { return x * x }

@@ -1,8 +1,6 @@
 package coords
 
 import (
-	"math"
-
 	"mbs/model/mechanism"
 	"mbs/sym"
 )
@@ -156,10 +154,10 @@ func (d *deriver) complete(p *piece) bool {
 }
 
 func (d *deriver) spans(p *piece, v sym.Vec, size float64) bool {
-	return d.vanishes(d.outside(p, v), math.Pow(flatness*size, 2))
+	return d.vanishes(d.outside(p, v), squared(flatness*size))
 }
 
 // rely guards the fact that the piece's edges span v.
 func (d *deriver) rely(p *piece, v sym.Vec, size float64) {
-	d.guard(p.source, sym.LessEqual(d.outside(p, v), sym.Const(math.Pow(10*flatness*size, 2))))
+	d.guard(p.source, sym.LessEqual(d.outside(p, v), sym.Const(squared(10*flatness*size))))
 }

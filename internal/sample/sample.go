@@ -62,7 +62,9 @@ func (c *Crank) Advance(interval float64) {
 }
 
 // Miss returns the distance in m of a point from the first crank's tip.
-func (c *Crank) Miss(x, y float64) float64 { return math.Hypot(x-math.Sin(c.Angle), y-math.Cos(c.Angle)) }
+func (c *Crank) Miss(x, y float64) float64 {
+	return math.Hypot(x-math.Sin(c.Angle), y-math.Cos(c.Angle))
+}
 
 // Chain returns rods of 1 m and 1 kg along x, with 1e-3 kg m² about their own
 // axes, hinged about z and y in turn under a tilted gravity. The outputs are x
