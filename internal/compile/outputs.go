@@ -7,6 +7,9 @@ import (
 	"mbs/sym"
 )
 
+// OutputLevels returns the level of each output, to be read only.
+func (w *Writer) OutputLevels() []Level { return w.outputLevels() }
+
 func (w *Writer) outputLevels() []Level {
 	if w.levels != nil {
 		return w.levels
@@ -84,7 +87,8 @@ func (w *Writer) Prepare(level Level) error {
 		}
 	}
 	if level == Reactions {
-		return w.reactions()
+		_, err := w.Share()
+		return err
 	}
 	return nil
 }

@@ -6,78 +6,123 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"mbs/coords"
 	"mbs/internal/stencil"
 	"mbs/linalg"
 	"mbs/model/mechanism"
 	"mbs/sym"
 )
 
-const (
-	// regularization, relative to the diagonal, lets the balance be factored
-	// although the mechanism can move. Iteration removes its effect.
-	regularization  = 1e-13
-	mostRefinements = 50
-)
+const mostRefinements = 50
 
-// reactions shares out what each body's Newton-Euler balance lacks among the
-// joints, so that Σ (f² + t²/ℓ²) is least: μ = G y, with GᵀG y = missing.
-func (w *Writer) reactions() error {
-	b, g, m := w.Builder, w.Builder.Graph(), w.Equations.Mechanism
-	balance, span := w.Equations.Balance(), jointSpan(m)
-	rows := make([][]sym.Term, len(balance.Reactions))
-	matrix := stencil.New(len(balance.Missing), true)
-	for i, r := range balance.Reactions {
-		if rows[i] = r.Row; r.Force == (sym.Vec{}) {
-			rows[i] = stencil.Combine(nil, span, r.Row)
+// Sharing is the code that shares out what each body's Newton-Euler balance lacks
+// among the joints, so that Σ (f² + t²/ℓ²) is least: μ = G y, with GᵀG y = missing.
+type Sharing struct {
+	w       *Writer
+	balance coords.Balance
+	span    sym.Expr
+	rows    [][]sym.Term // of G
+	system  *linalg.System
+	load, y []sym.Expr
+}
+
+// Share finds the reactions in the joints, from the working accelerations and efforts.
+func (w *Writer) Share() (*Sharing, error) {
+	s := &Sharing{w: w, balance: w.Equations.Balance(), span: jointSpan(w.Equations.Mechanism)}
+	s.rows = make([][]sym.Term, len(s.balance.Reactions))
+	matrix := stencil.New(len(s.balance.Missing), true)
+	for i, r := range s.balance.Reactions {
+		if s.rows[i] = r.Row; r.Force == (sym.Vec{}) {
+			s.rows[i] = stencil.Combine(nil, s.span, r.Row)
 		}
-		matrix.AddOuter(sym.Const(1), rows[i], rows[i])
+		matrix.AddOuter(sym.Const(1), s.rows[i], s.rows[i])
 	}
-	for i, diagonal := range matrix.Values[:len(balance.Missing)] {
-		matrix.Values[i] = sym.Max(diagonal, span.Square().Scale(1e-6)).Scale(regularization).Add(diagonal)
+	for i, diagonal := range matrix.Values[:len(s.balance.Missing)] {
+		matrix.Values[i] = sym.Max(diagonal, s.span.Square().Scale(1e-6)).Scale(w.Weights.Precision.Regularization).Add(diagonal)
 	}
-	system, err := linalg.Bind(b, w.Method.Solver, "balance", matrix.Pattern)
-	if err != nil {
-		return err
+	var err error
+	if s.system, err = linalg.Bind(w.Builder, w.Method.Solver, "balance", matrix.Pattern); err != nil {
+		return nil, err
 	}
+	s.system.Factor(matrix.Values)
+	s.load, s.y = s.solve(s.balance.Missing, make([]sym.Expr, len(s.rows)))
+	w.Builder.Assign(s.joints(s.load))
+	return s, nil
+}
+
+// Vary returns the variables of the reactions, and their derivatives along the
+// direction in which d differentiates everything else:
+//
+//	δμ = δG y + G δy,   Gᵀδμ = δmissing - δGᵀμ.
+func (s *Sharing) Vary(d func(sym.Expr) sym.Expr) (symbols, changes []sym.Expr) {
+	start, missing := make([]sym.Expr, len(s.rows)), slices.Clone(s.balance.Missing)
+	for i, row := range s.rows {
+		stencil.Scatter(missing, s.load[i].Neg(), row)
+	}
+	for i := range missing {
+		missing[i] = d(missing[i])
+	}
+	for i, row := range s.rows {
+		start[i] = d(stencil.Dot(sym.Expr{}, row, s.y))
+		stencil.Scatter(missing, start[i].Neg(), row)
+	}
+	change, _ := s.solve(missing, start)
+	_, values := s.joints(s.load)
+	symbols, changes = s.joints(change)
+	return symbols, stencil.Each(len(changes), func(i int) sym.Expr { return changes[i].Add(d(values[i])) })
+}
+
+// solve returns load = start + G y, where GᵀG y = lacking.
+func (s *Sharing) solve(lacking, start []sym.Expr) (load, total []sym.Expr) {
+	b, g, rows := s.w.Builder, s.w.Builder.Graph(), s.rows
+	load, total = g.Variables("reaction", len(rows)), g.Variables("total_yield", len(lacking))
 	var (
-		missing, y       = g.Variables("missing", len(balance.Missing)), g.Variables("yield", len(balance.Missing))
-		load, change     = g.Variables("reaction", len(rows)), g.Variables("reaction_change", len(rows))
+		missing, y       = g.Variables("missing", len(lacking)), g.Variables("yield", len(lacking))
+		change           = g.Variables("reaction_change", len(rows))
 		size, last, done = g.Variable("change_size"), g.Variable("last_change"), g.Variable("balanced")
 	)
-	system.Factor(matrix.Values)
-	b.Assign(missing, balance.Missing)
-	b.Assign(load, make([]sym.Expr, len(load)))
+	solved := s.w.Weights.Precision.Solved
+	b.Assign(missing, lacking)
+	b.Assign(load, start)
+	b.Assign(total, make([]sym.Expr, len(total)))
 	b.Set(last, sym.Expr{})
 	b.Repeat(mostRefinements, done, func() {
-		system.Solve(y, missing)
+		s.system.Solve(y, missing)
 		b.Assign(change, stencil.Each(len(rows), func(i int) sym.Expr { return stencil.Dot(sym.Expr{}, rows[i], y) }))
 		b.Assign(load, stencil.Moved(load, sym.Const(1), change))
+		b.Assign(total, stencil.Moved(total, sym.Const(1), y))
 		left := slices.Clone(missing)
 		for i, row := range rows {
 			stencil.Scatter(left, change[i].Neg(), row)
 		}
 		b.Assign(missing, left)
 		b.Set(size, stencil.MeanSquare(len(change), func(i int) sym.Expr { return change[i] }))
-		inexact := sym.Less(stencil.MeanSquare(len(load), func(i int) sym.Expr { return load[i] }).Scale(1e-20), size)
+		inexact := sym.Less(stencil.MeanSquare(len(load), func(i int) sym.Expr { return load[i] }).Scale(solved*solved), size)
 		b.Set(done, sym.Not(inexact.Mul(sym.Select(last, sym.Less(size, last.Scale(0.9)), sym.Const(1)))))
 		b.Set(last, size)
 	})
+	return load, total
+}
+
+// joints returns the variables of the reactions that are in use, and their values for a load μ.
+func (s *Sharing) joints(load []sym.Expr) (symbols, values []sym.Expr) {
+	m := s.w.Equations.Mechanism
 	forces, torques := make([]sym.Vec, len(m.Joints)), make([]sym.Vec, len(m.Joints))
-	for i, r := range balance.Reactions {
+	for i, r := range s.balance.Reactions {
 		if m.Joints[r.Joint].Force != (sym.Vec{}) || m.Joints[r.Joint].Torque != (sym.Vec{}) {
 			forces[r.Joint] = forces[r.Joint].Add(r.Force.Mul(load[i]))
-			torques[r.Joint] = torques[r.Joint].Add(r.Torque.Mul(load[i].Mul(span)))
+			torques[r.Joint] = torques[r.Joint].Add(r.Torque.Mul(load[i].Mul(s.span)))
 		}
 	}
 	for i, j := range m.Joints {
-		values := slices.Concat(forces[i][:], torques[i][:])
+		sums := slices.Concat(forces[i][:], torques[i][:])
 		for k, symbol := range slices.Concat(j.Force[:], j.Torque[:]) {
 			if !symbol.IsZero() {
-				b.Set(symbol, values[k])
+				symbols, values = append(symbols, symbol), append(values, sums[k])
 			}
 		}
 	}
-	return nil
+	return symbols, values
 }
 
 // jointSpan returns ℓ, the largest distance between joints as drawn, or 1 m if
