@@ -37,6 +37,8 @@ type Step struct {
 	Tolerance     float64
 	MaxIterations int
 	Penalty       float64
+	// Single says that the code will run in float32.
+	Single bool
 
 	// Before is the state at the start of the step, to be read only.
 	Before State

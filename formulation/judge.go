@@ -1,8 +1,6 @@
 package formulation
 
 import (
-	"math"
-
 	"mbs/internal/penalty"
 	"mbs/internal/stencil"
 	"mbs/sym"
@@ -80,7 +78,7 @@ func (j *judge) measure() {
 	b.Set(j.change, motion.Add(states(1e-3)))
 	b.Set(j.rough, motion.Add(states(1)))
 	b.Set(j.gap, reach.Mul(stencil.MeanSquare(len(n.scaled), func(i int) sym.Expr { return n.scaled[i].Mul(n.jacobian.Softness[i]) })))
-	leap := j.gap.Scale(math.Pow(penalty.Contrast(e, n.Penalty), 2))
+	leap := j.gap.Scale(n.weights.Contrast * n.weights.Contrast)
 	b.Set(n.yielding, sym.Max(n.yielding, sym.Not(below(leap, singularLeap))))
 	b.Set(j.count, j.count.Add(sym.Const(1)))
 }
@@ -97,7 +95,7 @@ func (j *judge) assess() sym.Expr {
 		lagging := sym.Less(j.change.Scale(lag*lag), j.gap).Mul(sym.Not(below(j.gap, negligibleGap))).Mul(sym.Not(n.yielding))
 		small = below(j.change, quadraticChange).Mul(sym.Not(lagging.Mul(sym.Less(j.count, sym.Const(patience)))))
 	default:
-		stalled := sym.Less(sym.Const(4), j.count).Mul(sym.Less(j.last.Scale(0.25), j.change)).Mul(below(j.rough, soundChange/100))
+		stalled := sym.Less(sym.Const(4), j.count).Mul(sym.Less(j.last.Scale(0.25), j.change)).Mul(below(j.rough, n.weights.Precision.Noise))
 		dwindled := sym.LessEqual(j.change, j.first.Scale(shareOfFirst*shareOfFirst)).Mul(below(j.rough, quadraticChange))
 		small = sym.Max(sym.Max(below(j.change, negligibleChange), stalled), dwindled)
 	}

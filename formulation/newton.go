@@ -21,6 +21,7 @@ type newton struct {
 	*Step
 	// onPositions says that g is Φ/cq, as in index-3, and not Φ̈.
 	onPositions bool
+	weights     penalty.Weights
 	jacobian    *penalty.Jacobian
 	system      *linalg.System
 	// change is δ, and scaled is √w g.
@@ -32,9 +33,10 @@ type newton struct {
 
 func newNewton(s *Step, onPositions bool) *newton {
 	e, g := s.Equations, s.Builder.Graph()
+	weights := penalty.NewWeights(e, s.Penalty, s.Single)
 	return &newton{
-		Step: s, onPositions: onPositions,
-		jacobian: penalty.NewJacobian(e, penalty.NewWeights(e, s.Penalty), e.Constraints, nil),
+		Step: s, onPositions: onPositions, weights: weights,
+		jacobian: penalty.NewJacobian(e, weights, e.Constraints, nil),
 		yielding: g.Variable("yielding"),
 		change:   g.Variables("delta", len(e.Velocity)), scaled: g.Variables("violation", len(e.Constraints)),
 	}

@@ -10,8 +10,6 @@ import (
 
 // Gaps are shares of a constraint's length.
 const (
-	// closedGap is what assembly aims for, and looseGap what it settles for.
-	closedGap, looseGap = 1e-12, 1e-7
 	// A gap below nearGap is closed at once, without following a path.
 	nearGap = 1e-3
 	// longestTurn is the most, in rad, that a body turns in one move along the path.
@@ -31,6 +29,7 @@ const (
 // least that will do, weighted by mass. It overwrites the working velocities.
 func (w *Writer) place() {
 	b, g, e, p := w.Builder, w.Builder.Graph(), w.Equations, w.Projector
+	closedGap, looseGap := w.Weights.Precision.ClosedGap, w.Weights.Precision.LooseGap
 	var (
 		residual, offset = g.Variables("gap", len(p.Constraints)), g.Variables("first_gap", len(p.Constraints))
 		gap, best, last  = g.Variable("widest_gap"), g.Variable("best_gap"), g.Variable("last_gap")

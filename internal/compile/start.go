@@ -9,9 +9,6 @@ import (
 	"mbs/sym"
 )
 
-// contradiction is the share of the speeds by which initial velocities may miss a condition.
-const contradiction = 1e-4
-
 func (w *Writer) writeRoutines() {
 	b, r := w.Builder, &w.routines
 	r.accelerate = b.Routine("accelerate", w.accelerate)
@@ -50,7 +47,7 @@ func (w *Writer) checkParameters() {
 	b, s := w.Builder, &w.State
 	culprit := sym.Const(-1)
 	for i, guard := range slices.Backward(w.Equations.Guards) {
-		culprit = sym.Select(guard.Holds, culprit, sym.Const(float64(i)))
+		culprit = sym.Select(w.forgiving(guard.Holds), culprit, sym.Const(float64(i)))
 	}
 	b.Set(s.Culprit, culprit)
 	b.Set(s.Status, sym.LessEqual(sym.Expr{}, culprit).Scale(Refused))
@@ -59,6 +56,16 @@ func (w *Writer) checkParameters() {
 			b.Set(s.Parameters[i], p.Symbol)
 		}
 	}
+}
+
+// forgiving widens, for float32, a guard that holds something to be zero but for rounding.
+func (w *Writer) forgiving(holds sym.Expr) sym.Expr {
+	if w.Method.Single && holds.Op() == sym.OpLessEqual {
+		if bound, _ := holds.Operand(1).Constant(); bound > 0 && bound < 1e-7 {
+			return sym.LessEqual(holds.Operand(0), sym.Const(min(bound*1e6, 1e-5)))
+		}
+	}
+	return holds
 }
 
 // revise lets inputs that are at their defaults follow them. After a failure, the
@@ -131,7 +138,7 @@ func (w *Writer) start() {
 	b.Set(asked, missed)
 	w.projectVelocities()
 	b.Invoke(miss)
-	w.failUnless(sym.Not(sym.Less(asked.Scale(contradiction), missed)), Contradicts)
+	w.failUnless(sym.Not(sym.Less(asked.Scale(w.Weights.Precision.Contradiction), missed)), Contradicts)
 
 	w.Accelerate()
 	w.whenKept(func() {

@@ -14,7 +14,7 @@ func (w *Writer) Step() error {
 	b, g, e, s := w.Builder, w.Builder.Graph(), w.Equations, &w.State
 	step := &formulation.Step{
 		Builder: b, Equations: e, Tableau: w.tableau, Solver: w.Method.Solver, Size: s.StepSize,
-		Tolerance: w.Method.Tolerance, MaxIterations: w.Method.MaxIterations, Penalty: w.Method.Penalty,
+		Tolerance: w.Method.Tolerance, MaxIterations: w.Method.MaxIterations, Penalty: w.Method.Penalty, Single: w.Method.Single,
 		Before: formulation.State{
 			Position: s.Position, Velocity: s.Velocity, Acceleration: s.Acceleration, Memory: s.Memory, Multiplier: s.Multiplier,
 		},

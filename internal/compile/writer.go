@@ -21,6 +21,8 @@ type Method struct {
 	Tolerance     float64
 	MaxIterations int
 	Penalty       float64
+	// Single says that the program will run in float32.
+	Single bool
 }
 
 // Writer writes a program. The variables of the equations are its scratch: an
@@ -32,6 +34,7 @@ type Writer struct {
 	State     Places[sym.Expr]
 	// Multiplier is the working copy of λ.
 	Multiplier []sym.Expr
+	Weights    penalty.Weights
 	Projector  *penalty.Projector
 
 	tableau integrator.Tableau
@@ -57,8 +60,8 @@ func NewWriter(e *coords.Equations, method Method) (*Writer, error) {
 		Multiplier: g.Variables("lambda", len(e.Constraints)), placing: g.Variable("placing"), starting: g.Variable("starting"),
 	}
 	w.declare()
-	weights := penalty.NewWeights(e, method.Penalty)
-	if w.Projector, err = penalty.NewProjector(w.Builder, e, weights, method.Solver, e.Initial, w.active, w.placing); err != nil {
+	w.Weights = penalty.NewWeights(e, method.Penalty, method.Single)
+	if w.Projector, err = penalty.NewProjector(w.Builder, e, w.Weights, method.Solver, e.Initial, w.active, w.placing); err != nil {
 		return nil, err
 	}
 	w.writeRoutines()

@@ -11,13 +11,8 @@ import (
 	"mbs/sym"
 )
 
-const (
-	// Thorough is the budget of iterations for a solution to full accuracy.
-	Thorough = 30
-	// slack is the mass, over the usual weight, that assembly lends every
-	// variable, so that a massless freedom stays where it is.
-	slack = 1e-11
-)
+// Thorough is the budget of iterations for a solution to full accuracy.
+const Thorough = 30
 
 // Projector writes the code that solves
 //
@@ -38,6 +33,7 @@ type Projector struct {
 	jacobian      *Jacobian
 	system        *linalg.System
 	factor, solve int
+	solved        float64
 
 	// Residuals and multipliers are kept as √w (J x + g) and λ/√w.
 	force, residual, multiplier, change []sym.Expr
@@ -56,12 +52,12 @@ func NewProjector(b *program.Builder, e *coords.Equations, w Weights, solver lin
 		jacobian: NewJacobian(e, w, rows, func(i int) sym.Expr { return active(i, rows[i]) }),
 		force:    g.Variables("force", n), change: g.Variables("change", n),
 		residual: g.Variables("residual", len(rows)), multiplier: g.Variables("pull", len(rows)),
-		budget: g.Variable("budget"), floor: g.Variable("floor"),
+		budget: g.Variable("budget"), floor: g.Variable("floor"), solved: w.Precision.Solved,
 	}
 	matrix := p.jacobian.Matrix(e, n, true)
 	lent := loose.Mul(w.Usual())
 	for i, v := range e.Variables {
-		matrix.Add(i, i, lent.Scale(slack*v.Lever*v.Lever))
+		matrix.Add(i, i, lent.Scale(w.Precision.Slack*v.Lever*v.Lever))
 	}
 	var err error
 	if p.system, err = linalg.Bind(b, solver, "projection", matrix.Pattern); err != nil {
@@ -79,7 +75,7 @@ func NewProjector(b *program.Builder, e *coords.Equations, w Weights, solver lin
 func (p *Projector) Solver() linalg.Solver { return p.system.Solver() }
 
 // iterate stops when the error left, judged by the rate of convergence, is
-// 1e-10 of the solution, or when the changes no longer shrink.
+// a negligible share of the solution, or when the changes no longer shrink.
 func (p *Projector) iterate() {
 	b, g := p.b, p.b.Graph()
 	done, last, size := g.Variable("solved"), g.Variable("last_change"), g.Variable("change_size")
@@ -99,7 +95,7 @@ func (p *Projector) iterate() {
 		b.Set(size, Relative(p.e, p.change))
 		b.Set(p.floor, sym.Max(size, p.floor))
 		b.Set(left, left.Sub(sym.Const(1)))
-		inexact := sym.Less(p.floor.Scale(1e-20), size.Mul(sym.Select(last, size.Div(last), sym.Const(1))))
+		inexact := sym.Less(p.floor.Scale(p.solved*p.solved), size.Mul(sym.Select(last, size.Div(last), sym.Const(1))))
 		shrinking := sym.Select(last, sym.Less(size, last.Scale(0.9)), sym.Const(1))
 		b.Set(done, sym.Not(inexact.Mul(shrinking).Mul(sym.Less(sym.Expr{}, left))))
 		b.Set(last, size)
