@@ -170,7 +170,7 @@ func (b *Builder) assign(target Slot, e sym.Expr, last bool) {
 	if b.open != nil && len(*b.open) > 0 {
 		s = (*b.open)[len(*b.open)-1]
 	}
-	if at := b.assignments.Append(assignment{e, target, last}); s == nil || s.verb != assigning || s.end != at {
+	if at := b.assignments.Append(newAssignment(target, e, last)); s == nil || s.verb != assigning || s.end != at {
 		s = b.add(&statement{verb: assigning, start: at, end: at})
 	}
 	s.end++
@@ -285,13 +285,16 @@ func (b *Builder) Finish() (*Program, error) {
 		return nil, b.err
 	}
 	defer func() { b.err = errFinished }()
+	tidy := collector(b.graph)
+	tidy()
 	routines := lower(b.graph, &b.variables, &b.assignments, b.routines)
 	b.assignments = paged.List[assignment]{}
 	w := new(workspace)
 	routines = eliminate(&b.variables, routines, w)
 	routines = append([]*routine{hoist(&b.variables, routines, w)}, routines...)
 	b.variables.leading = slices.Concat(b.state, b.exposed)
-	arrays := roll(&b.variables, routines, b.smallestRolled, w)
+	tidy()
+	arrays := roll(&b.variables, routines, b.smallestRolled, w, tidy)
 	p := b.emit(routines, arrays, allocate(arrays, routines))
 	if err := cmp.Or(b.err, p.Validate()); err != nil {
 		return nil, err

@@ -71,6 +71,22 @@ func (g *graph) family(v int32) sym.Op {
 	return g.ops[v].Math
 }
 
+// isDeep reports whether some chain outside the reductions is as long as a
+// recurrence. It takes zeros for depths.
+func (g *graph) isDeep(ways []manner, depths []int32) bool {
+	for v := range g.ops {
+		if op := &g.ops[v]; ways[v] != reducing {
+			for port := range op.operands() {
+				depths[v] = max(depths[v], depths[op.input(port)]+1)
+			}
+			if depths[v] >= shortestRecurrence {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // classes numbers operations by what surrounds them.
 type classes struct {
 	of          []int32 // by operation

@@ -8,6 +8,7 @@ type liveness struct {
 	size    int
 	routine *routine
 	grew    bool
+	loads   []Slot // of the kernel at hand
 	// hasty counts every load. A value that moves through n variables in n
 	// turns of a loop would otherwise take n passes.
 	hasty bool
@@ -112,16 +113,17 @@ func (a *liveness) kernel(s *statement, live set) {
 		}
 	}
 	if grew {
-		s.loads = s.loads[:0]
-	}
-	for ; grew && i >= 0; i-- {
-		if op := &s.ops[i]; op.Kind == Load && (a.hasty || s.needed.has(i)) {
-			s.loads = append(roomy(s.loads), Slot(op.A))
-		} else if s.needed.has(i) {
-			for port := range op.operands() {
-				s.needed.add(op.input(port))
+		a.loads = a.loads[:0]
+		for ; i >= 0; i-- {
+			if op := &s.ops[i]; op.Kind == Load && (a.hasty || s.needed.has(i)) {
+				a.loads = append(roomy(a.loads), Slot(op.A))
+			} else if s.needed.has(i) {
+				for port := range op.operands() {
+					s.needed.add(op.input(port))
+				}
 			}
 		}
+		s.loads = append(s.loads[:0], a.loads...)
 	}
 	for _, n := range s.loads {
 		a.use(live, n)

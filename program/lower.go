@@ -10,6 +10,7 @@ import (
 // lowering merges runs of assignments into kernels.
 type lowering struct {
 	values
+	graph       *sym.Graph
 	variables   *variables
 	assignments *paged.List[assignment]
 	routines    []*routine
@@ -34,6 +35,7 @@ type held struct {
 func lower(g *sym.Graph, vs *variables, assignments *paged.List[assignment], routines []*routine) []*routine {
 	l := lowering{
 		values:      values{arrays: g.Arrays()},
+		graph:       g,
 		variables:   vs,
 		assignments: assignments,
 		routines:    routines,
@@ -101,7 +103,7 @@ func (l *lowering) inline(body []*statement) {
 func (l *lowering) assign(start, end int32) {
 	for i := start; i < end; i++ {
 		a := l.assignments.At(i)
-		value, _ := l.value(a.value)
+		value, _ := l.value(a.value(l.graph))
 		l.pending = append(l.pending, held{a.target, value})
 		if a.last {
 			for _, h := range l.pending {

@@ -27,7 +27,7 @@ const (
 )
 
 // roll replaces the large kernels of routines, and returns where their tables want variables to be.
-func roll(vs *variables, routines []*routine, smallest int, w *workspace) *layout {
+func roll(vs *variables, routines []*routine, smallest int, w *workspace, tidy func()) *layout {
 	var large []*statement
 	total := 0
 	for _, r := range slices.Backward(routines) {
@@ -46,6 +46,7 @@ func roll(vs *variables, routines []*routine, smallest int, w *workspace) *layou
 		rollKernel(vs, existing, s, &numbers, w)
 		w.reclaim()
 	}
+	tidy()
 	var shapes []*shape
 	for _, s := range large {
 		shapes = append(shapes, s.shapes...)

@@ -18,8 +18,8 @@ const (
 type staging struct {
 	*graph
 	ways    []manner
-	classes classes
-	cheap   set // operations that a recurrence had better do than load
+	classes classes // only if there may be recurrences
+	cheap   set     // operations that a recurrence had better do than load
 
 	waiting []int32 // by value: the uses that have no stage yet
 	ready   [manners][]int32
@@ -39,8 +39,10 @@ func partition(g *graph) *plan {
 			s.cheap.add(v)
 		}
 	}
-	s.classes = g.classify(s.ways, sizes)
-	g.markRecurrences(s.ways, s.classes, reuse(sizes))
+	if g.isDeep(s.ways, reuse(sizes)) {
+		s.classes = g.classify(s.ways, sizes)
+		g.markRecurrences(s.ways, s.classes, reuse(sizes))
+	}
 	s.waiting, s.stageOf, s.rows = sizes, g.zeros(n), newForest(g.zeros(n), g.zeros(n))
 	s.members, s.sorted = g.zeros(n+1), g.zeros(n)
 	for v := range int32(n) {

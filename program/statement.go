@@ -2,6 +2,7 @@ package program
 
 import (
 	"iter"
+	"math"
 
 	"mbs/sym"
 )
@@ -60,10 +61,26 @@ type statement struct {
 	effective bool   // something needs what it does
 }
 
+// An assignment holds no pointer, so the collector need not read the millions that there may be.
 type assignment struct {
-	value  sym.Expr
-	target Slot
-	last   bool // of its simultaneous group
+	bits     uint64 // of a number, or the ID of an expression
+	target   Slot
+	isNumber bool
+	last     bool // of its simultaneous group
+}
+
+func newAssignment(target Slot, e sym.Expr, last bool) assignment {
+	if number, ok := e.Constant(); ok {
+		return assignment{math.Float64bits(number), target, true, last}
+	}
+	return assignment{uint64(e.ID()), target, false, last}
+}
+
+func (a *assignment) value(g *sym.Graph) sym.Expr {
+	if a.isNumber {
+		return sym.Const(math.Float64frombits(a.bits))
+	}
+	return g.Node(int(a.bits))
 }
 
 // statements yields every statement of a body, nested ones too, in order.

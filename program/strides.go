@@ -1,9 +1,9 @@
 package program
 
 import (
-	"cmp"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -77,10 +77,10 @@ func (l *layout) sortRows(sh *shape, where locator) {
 		}
 	}
 	// A column that is placed outweighs all those that may yet be placed to suit.
-	faults := func(order []int32) (total, worst int) {
+	faults := func(order []int32, enough int) (total, worst int) {
 		heaviest := 0
 		for _, column := range columns {
-			if sh.isBroken(where, column, order) {
+			if total < enough && sh.isBroken(where, column, order) {
 				weight := 1
 				if l.placeOf(sh.at(sh.rows/2, column)).array > 0 {
 					weight = len(columns)
@@ -92,13 +92,13 @@ func (l *layout) sortRows(sh *shape, where locator) {
 		}
 		return total, worst
 	}
-	least, lead := faults(l.rising(sh.rows))
+	least, lead := faults(l.rising(sh.rows), math.MaxInt)
 	if least == 0 {
 		return
 	}
 	var best []int32
 	for order := range sh.orders(where, columns, lead) {
-		if weight, _ := faults(order); weight < least {
+		if weight, _ := faults(order, least); weight < least {
 			if best, least = slices.Clone(order), weight; least == 0 {
 				break
 			}
@@ -118,21 +118,22 @@ func (l *layout) sortRows(sh *shape, where locator) {
 func (sh *shape) orders(where locator, columns []int, lead int) iter.Seq[[]int32] {
 	const mostSeries = 6
 	return func(yield func([]int32) bool) {
-		keys, sorted := make([]uint64, sh.rows), make([]int32, sh.rows)
+		// A key ends with its row, at the expense of some bits of the hash of its arrays.
+		keys, rowBits := make([]uint64, sh.rows), bits.Len(uint(sh.rows))
 		for row := range keys {
 			var arrays uint32
 			for _, column := range columns {
 				arrays = mix(arrays, uint32(where(sh.at(row, column)).array))
 			}
-			keys[row], sorted[row] = uint64(arrays)<<32|uint64(uint32(where(sh.at(row, lead)).position)+1<<31), int32(row)
+			keys[row] = (uint64(arrays)<<32|uint64(uint32(where(sh.at(row, lead)).position)+1<<31))<<rowBits | uint64(row)
 		}
-		slices.SortFunc(sorted, func(a, b int32) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), int(a-b)) })
+		slices.Sort(keys)
 		order := make([]int32, 0, sh.rows)
 		for series := 1; series <= mostSeries; series++ {
 			order = order[:0]
 			for first := range series {
 				for row := first; row < sh.rows; row += series {
-					order = append(order, sorted[row])
+					order = append(order, int32(keys[row]&(1<<rowBits-1)))
 				}
 			}
 			if !yield(order) {

@@ -61,6 +61,14 @@ func roomy[T any](s []T) []T {
 
 func (vs *variables) label(name string) label { return vs.words.label(name) }
 
+func (vs *variables) labelOf(v sym.Expr) label {
+	word, subscript := v.NameParts()
+	if subscript < 0 {
+		return vs.label(word)
+	}
+	return label{vs.words.number(word), int32(subscript + 1)}
+}
+
 // of returns the number of a variable of the graph.
 func (vs *variables) of(v sym.Expr) Slot {
 	id := int32(v.ID())
@@ -69,7 +77,7 @@ func (vs *variables) of(v sym.Expr) Slot {
 	}
 	number := vs.numbers.At(id)
 	if *number == 0 {
-		n := vs.add(scratch, vs.label(v.Name()))
+		n := vs.add(scratch, vs.labelOf(v))
 		vs.at(n).id, *number = id, n+1
 	}
 	return *number - 1

@@ -1,5 +1,23 @@
 package program
 
+import (
+	"runtime"
+
+	"mbs/sym"
+)
+
+// hugeGraph is the number of nodes from which building takes seconds, and hundreds of megabytes.
+const hugeGraph = 1 << 21
+
+// collector returns what to call between passes. For a huge graph it collects the
+// garbage: Go would otherwise let the heap grow to twice the most that any pass holds.
+func collector(g *sym.Graph) func() {
+	if g.Len() < hugeGraph {
+		return func() {}
+	}
+	return runtime.GC
+}
+
 // workspace lends out lists of numbers, so that the passes over large kernels leave little garbage.
 type workspace struct{ free, lent [][]int32 }
 

@@ -72,6 +72,9 @@ func (g *Graph) variable(subscript int32) Expr {
 // Len returns the number of nodes; every [Expr.ID] is below it.
 func (g *Graph) Len() int { return int(g.nodes.Len()) }
 
+// Node returns the expression that has an [Expr.ID].
+func (g *Graph) Node(id int) Expr { return g.at(int32(id)) }
+
 func (g *Graph) at(id int32) Expr {
 	if n := g.nodes.At(id); n.op == OpConst {
 		return Expr{bits: uint64(uint32(n.args[0])) | uint64(n.args[1])<<32}
@@ -221,14 +224,21 @@ func (e Expr) ID() int {
 
 // Name returns a variable's name, and "" for any other expression.
 func (e Expr) Name() string {
+	word, subscript := e.NameParts()
+	if subscript < 0 {
+		return word
+	}
+	return word + "[" + strconv.Itoa(subscript) + "]"
+}
+
+// NameParts returns the name that a variable was made with, and its subscript
+// among [Graph.Variables] or -1.
+func (e Expr) NameParts() (word string, subscript int) {
 	if e.Op() != OpVariable {
-		return ""
+		return "", -1
 	}
-	args := e.node().args
-	if args[1] < 0 {
-		return e.graph.names[args[0]]
-	}
-	return e.graph.names[args[0]] + "[" + strconv.Itoa(int(args[1])) + "]"
+	n := e.node()
+	return e.graph.names[n.args[0]], int(n.args[1])
 }
 
 // Owns reports whether e is a number or a node of g.

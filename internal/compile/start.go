@@ -12,15 +12,16 @@ import (
 func (w *Writer) writeRoutines() {
 	b, r := w.Builder, &w.routines
 	r.accelerate = b.Routine("accelerate", w.accelerate)
+	r.store = b.Routine("store", func() {
+		w.StorePose()
+		w.StoreForces()
+	})
 	r.place = b.Routine("place", w.place)
 	r.start = b.Routine("start", w.start)
 	r.close = b.Routine("reassemble", func() {
 		w.Load()
 		w.Reassemble(w.State.Velocity)
-		w.whenKept(func() {
-			w.StorePose()
-			w.StoreForces()
-		})
+		w.whenKept(func() { b.Invoke(r.store) })
 	})
 	r.refresh = b.Routine("follow_inputs", w.refresh)
 }
@@ -142,8 +143,7 @@ func (w *Writer) start() {
 
 	w.Accelerate()
 	w.whenKept(func() {
-		w.StorePose()
-		w.StoreForces()
+		b.Invoke(w.routines.store)
 		b.Assign(s.Memory, e.Acceleration[:len(s.Memory)])
 	})
 }

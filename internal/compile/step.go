@@ -61,8 +61,7 @@ func (w *Writer) drift() {
 	w.CountTurns()
 	w.Accelerate()
 	w.whenKept(func() {
-		w.StorePose()
-		w.StoreForces()
+		b.Invoke(w.routines.store)
 		w.storeTime(tau)
 	})
 }

@@ -40,7 +40,7 @@ type Writer struct {
 	tableau integrator.Tableau
 	// placing is 1 while the projector moves positions, and starting is 1 at t = 0.
 	placing, starting sym.Expr
-	routines          struct{ place, project, accelerate, start, close, refresh int }
+	routines          struct{ place, project, accelerate, store, start, close, refresh int }
 	levels            []Level
 }
 

@@ -2,6 +2,7 @@ package penalty
 
 import (
 	"math"
+	"strconv"
 
 	"mbs/coords"
 	"mbs/internal/stencil"
@@ -30,7 +31,12 @@ func NewJacobian(e *coords.Equations, w Weights, constraints []coords.Constraint
 		parameters[p.Symbol] = true
 	}
 	varies := sym.Dependence(func(v sym.Expr) bool { return !parameters[v] })
-	j, held := &Jacobian{}, make(map[sym.Expr]sym.Expr, len(constraints))
+	n := len(constraints)
+	j := &Jacobian{
+		Rows: make([][]sym.Term, n), Roots: make([]sym.Expr, n), Softness: make([]sym.Expr, n),
+		slots: make([]sym.Expr, 0, 2*n), values: make([]sym.Expr, 0, 2*n),
+	}
+	held := make(map[int32]int32, 2*n) // by a value's ID: its index
 	hold := func(value sym.Expr) sym.Expr {
 		if !varies(value) {
 			return value
@@ -38,12 +44,13 @@ func NewJacobian(e *coords.Equations, w Weights, constraints []coords.Constraint
 		k, _ := value.Split()
 		sign := math.Copysign(1, k)
 		value = value.Scale(sign)
-		slot, known := held[value]
+		index, known := held[int32(value.ID())]
 		if !known {
-			slot = e.Mechanism.Graph.Variable("jacobian")
-			held[value], j.slots, j.values = slot, append(j.slots, slot), append(j.values, value)
+			index = int32(len(j.slots))
+			held[int32(value.ID())] = index
+			j.slots, j.values = append(j.slots, e.Mechanism.Graph.Variable("jacobian["+strconv.Itoa(int(index))+"]")), append(j.values, value)
 		}
-		return slot.Scale(sign)
+		return j.slots[index].Scale(sign)
 	}
 	for i, c := range constraints {
 		strength := sym.Sqrt(w.Of(c))
@@ -55,8 +62,7 @@ func NewJacobian(e *coords.Equations, w Weights, constraints []coords.Constraint
 		for k, t := range c.Row {
 			row[k] = sym.Term{Index: t.Index, Value: hold(Switched(root, t.Value))}
 		}
-		j.Rows, j.Roots = append(j.Rows, row), append(j.Roots, hold(root))
-		j.Softness = append(j.Softness, sym.Const(1/c.Length).Div(strength))
+		j.Rows[i], j.Roots[i], j.Softness[i] = row, hold(root), sym.Const(1/c.Length).Div(strength)
 	}
 	return j
 }

@@ -2,6 +2,8 @@
 package stencil
 
 import (
+	"slices"
+
 	"mbs/program"
 	"mbs/sym"
 )
@@ -12,15 +14,21 @@ type Matrix struct {
 	Pattern program.Pattern
 	// Values are in the order of the pattern, which starts with the diagonal.
 	Values []sym.Expr
-	places map[[2]int32]int32
+	// A row's first few places off the diagonal are in a list, which ends with 0:
+	// next has its head at the row's own number. The rest are in crowded.
+	next    []int32
+	crowded map[[2]int]int32
 }
+
+const longestList = 12
 
 // New returns a matrix of zeros.
 func New(size int, symmetric bool) *Matrix {
 	m := &Matrix{
 		Pattern: program.Pattern{Size: size, Symmetric: symmetric, Rows: make([]int, size), Cols: make([]int, size)},
 		Values:  make([]sym.Expr, size),
-		places:  make(map[[2]int32]int32, size),
+		next:    make([]int32, size),
+		crowded: map[[2]int]int32{},
 	}
 	for i := range size {
 		m.Pattern.Rows[i], m.Pattern.Cols[i] = i, i
@@ -30,20 +38,36 @@ func New(size int, symmetric bool) *Matrix {
 
 // Add adds value to one entry.
 func (m *Matrix) Add(row, col int, value sym.Expr) {
-	if value.IsZero() || m.Pattern.Symmetric && row < col {
-		return
+	if !value.IsZero() && (row >= col || !m.Pattern.Symmetric) {
+		place := m.place(row, col)
+		m.Values[place] = m.Values[place].Add(value)
 	}
-	place := int32(row)
-	if row != col {
-		key, known := [2]int32{int32(row), int32(col)}, false
-		if place, known = m.places[key]; !known {
-			place = int32(len(m.Values))
-			m.places[key] = place
-			m.Pattern.Rows, m.Pattern.Cols = append(m.Pattern.Rows, row), append(m.Pattern.Cols, col)
-			m.Values = append(m.Values, sym.Expr{})
-		}
+}
+
+// place finds or adds an entry's place.
+func (m *Matrix) place(row, col int) int32 {
+	at, length := int32(row), 0
+	for ; m.Pattern.Cols[at] != col && m.next[at] != 0; length++ {
+		at = m.next[at]
 	}
-	m.Values[place] = m.Values[place].Add(value)
+	fresh := int32(len(m.Values))
+	switch {
+	case m.Pattern.Cols[at] == col:
+		return at
+	case length < longestList:
+		m.next[at] = fresh
+	case m.crowded[[2]int{row, col}] != 0:
+		return m.crowded[[2]int{row, col}]
+	default:
+		m.crowded[[2]int{row, col}] = fresh
+	}
+	if len(m.Values) == cap(m.Values) { // append grows large slices too slowly
+		n := len(m.Values)
+		m.Pattern.Rows, m.Pattern.Cols, m.Values = slices.Grow(m.Pattern.Rows, n), slices.Grow(m.Pattern.Cols, n), slices.Grow(m.Values, n)
+	}
+	m.Pattern.Rows, m.Pattern.Cols = append(m.Pattern.Rows, row), append(m.Pattern.Cols, col)
+	m.Values, m.next = append(m.Values, sym.Expr{}), append(m.next, 0)
+	return fresh
 }
 
 // AddMirrored adds value to an entry and to its mirror image in the diagonal.
