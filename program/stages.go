@@ -42,6 +42,8 @@ func partition(g *graph) *plan {
 	if g.isDeep(s.ways, reuse(sizes)) {
 		s.classes = g.classify(s.ways, sizes)
 		g.markRecurrences(s.ways, s.classes, reuse(sizes))
+	} else {
+		s.classes.of = g.zeros(n) // the plan reuses it
 	}
 	s.waiting, s.stageOf, s.rows = sizes, g.zeros(n), newForest(g.zeros(n), g.zeros(n))
 	s.members, s.sorted = g.zeros(n+1), g.zeros(n)
