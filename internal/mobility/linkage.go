@@ -26,9 +26,9 @@ type link struct {
 	at     r3.Vec
 	// size is the distance in m to the farthest of its joints and its mass, or 0.
 	size float64
-	// turned and center follow the link as it moves.
-	turned axes
-	center r3.Vec
+	// These follow the link as it moves. origin is that of its pose.
+	turned         axes
+	center, origin r3.Vec
 }
 
 type joint struct {
@@ -198,19 +198,22 @@ func (l *linkage) move(x []float64) {
 		t := l.twistAt(i, l.links[i].at, x)
 		moves[i].axes, moves[i].origin = rotation(t.angular), r3.Add(l.links[i].at, t.linear)
 	}
-	carry := func(i int, point *r3.Vec, directions *axes) {
+	carry := func(i int, directions *axes, points ...*r3.Vec) {
 		if m := &moves[i]; l.links[i].column >= 0 {
-			*point, *directions = r3.Add(m.origin, m.outward(r3.Sub(*point, l.links[i].at))), m.turn(*directions)
+			*directions = m.turn(*directions)
+			for _, point := range points {
+				*point = r3.Add(m.origin, m.outward(r3.Sub(*point, l.links[i].at)))
+			}
 		}
 	}
 	for i := range l.joints {
 		for k := range l.joints[i].ends {
 			end := &l.joints[i].ends[k]
-			carry(end.link, &end.origin, &end.axes)
+			carry(end.link, &end.axes, &end.origin)
 		}
 	}
 	for i := range l.links {
-		carry(i, &l.links[i].center, &l.links[i].turned)
+		carry(i, &l.links[i].turned, &l.links[i].center, &l.links[i].origin)
 		l.links[i].at = moves[i].origin
 	}
 }

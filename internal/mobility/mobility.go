@@ -126,7 +126,7 @@ func (a *analysis) linkage(poses []pose, value evaluation) *linkage {
 	for i := range a.m.Bodies {
 		p := &poses[i+1]
 		center := p.point(a.m.Bodies[i].Center, value)
-		l.links[i+1] = link{at: center, center: center, turned: p.axes}
+		l.links[i+1] = link{at: center, center: center, origin: p.origin, turned: p.axes}
 	}
 	radii := l.centre()
 	for i := range a.m.Bodies {
@@ -211,49 +211,6 @@ func (a *analysis) countWithConstraints() {
 		}
 	}
 	a.Redundancies = slices.Compact(a.Redundancies)
-}
-
-func (a *analysis) constraintRows(l *linkage) [][]entry {
-	rows := make([][]entry, len(a.constraints))
-	for i, terms := range a.constraints {
-		rows[i] = a.row(l, terms)
-	}
-	return rows
-}
-
-// row returns wrenches in the columns of a balance as a row of l, on the scale of
-// the largest of them. It leaves out whatever is not finite.
-func (a *analysis) row(l *linkage, terms []sym.Term) []entry {
-	row, _ := a.scaledRow(l, terms)
-	return row
-}
-
-// scaledRow is like row, and also returns the size that the row was divided by.
-func (a *analysis) scaledRow(l *linkage, terms []sym.Term) (row []entry, size float64) {
-	var links []int
-	var wrenches [][6]float64
-	for _, t := range terms {
-		link, k := t.Index/l.width()+1, t.Index%l.width()
-		if len(links) == 0 || links[len(links)-1] != link {
-			links, wrenches = append(links, link), append(wrenches, [6]float64{})
-		}
-		if l.planar && k == 2 {
-			k = 5
-		}
-		if v := a.value(t.Value); math.Abs(v) <= math.MaxFloat64 {
-			if wrenches[len(links)-1][k] = v; k >= 3 {
-				v /= l.scale
-			}
-			size = max(size, math.Abs(v))
-		}
-	}
-	for n, w := range wrenches {
-		if size > 0 {
-			scaled := wrench{r3.Scale(1/size, r3.Vec{X: w[0], Y: w[1], Z: w[2]}), r3.Scale(1/size, r3.Vec{X: w[3], Y: w[4], Z: w[5]})}
-			row = l.load(row, links[n], a.poses[links[n]].origin, scaled, 1)
-		}
-	}
-	return row, size
 }
 
 // listJoints returns, for example: joints "a", "b" and "c".
