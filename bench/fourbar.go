@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -39,9 +40,9 @@ func (b *bench) steps() error {
 	for _, c := range rivals {
 		times = append(times, row{c.name})
 	}
-	perLoop, worst := map[int]float64{}, 0.0
+	open, worst := simulated(mbs.Options{}), 0.0
 	for _, n := range b.sizes {
-		heats := []heat{{ours()[0].entrant, fourBar(n)}}
+		heats := []heat{{inProcess(open), fourBar(n)}}
 		for _, c := range rivals {
 			heats = append(heats, c.stepHeat(n))
 		}
@@ -59,14 +60,35 @@ func (b *bench) steps() error {
 		if margin, ok := paperMargins[n]; ok {
 			b.atLeast(fmt.Sprintf("Four-bar step, N = %d, times as fast as %s", n, paper), margin, results[1].perStep()/results[0].perStep())
 		}
-		perLoop[n], worst = results[0].perStep()/float64(n), max(worst, results[0].TipError)
+		worst = max(worst, results[0].TipError)
 	}
 	b.atMost("Four-bar tip error at 10 ms, the largest of all sizes, m", 0.06, worst)
-	if cost, ok := perLoop[8000]; ok {
-		b.atMost("Cost per loop at N = 8000 over that at N = 100", 2, cost/perLoop[100])
-	}
 	b.section("Four-bar at 10 ms, default options", times, errs)
-	return b.stepsFromFile()
+	return errors.Join(b.costPerLoop(open), b.stepsFromFile())
+}
+
+// costPerLoop times equal work in turn. The table's figures would not do: the best
+// of many short passes escapes noise that a few long ones cannot.
+func (b *bench) costPerLoop(openLarge func(trial) (stepper, error)) error {
+	const few, many = 100, 8000
+	if !slices.Contains(b.sizes, many) {
+		return nil
+	}
+	small, errSmall := simulated(mbs.Options{})(fourBar(few))
+	large, errLarge := openLarge(fourBar(many))
+	if err := errors.Join(errSmall, errLarge); err != nil {
+		return err
+	}
+	copies := make([]*mbs.Simulator, many/few)
+	for i := range copies {
+		copies[i] = small.(simulator).Clone()
+	}
+	steps := fourBar(many).steps()
+	times, err := fastest(mostRounds, processorSeconds, simulatorsJob(steps, copies...), simulatorsJob(steps, large.(simulator).Simulator))
+	if err == nil {
+		b.atMost(fmt.Sprintf("Cost per loop at N = %d over that at N = %d", many, few), 2, times[1]/times[0])
+	}
+	return err
 }
 
 func (b *bench) modelFile() string { return filepath.Join(b.root, "testdata", "double-four-bar.yaml") }
