@@ -79,10 +79,10 @@ func frontier(results []result) (kept []result) {
 	return kept
 }
 
-// palette is Okabe and Ito's, which survives colour blindness, less its yellow and with a grey.
+// palette is Okabe and Ito's, which survives colour blindness, less its yellow and with a grey and a brown.
 var palette = []color.RGBA{
 	{213, 94, 0, 255}, {0, 0, 0, 255}, {0, 114, 178, 255}, {86, 180, 233, 255},
-	{0, 158, 115, 255}, {230, 159, 0, 255}, {204, 121, 167, 255}, {120, 120, 120, 255},
+	{0, 158, 115, 255}, {230, 159, 0, 255}, {204, 121, 167, 255}, {120, 120, 120, 255}, {110, 60, 20, 255},
 }
 
 var powersOfTen = plot.TickerFunc(func(least, most float64) []plot.Tick {
