@@ -12,7 +12,7 @@ import (
 )
 
 // Compile compiles and assembles a mechanism, which was resolved from source's
-// model. If it turns out to have freedoms that must be held, it compiles again.
+// model. If it turns out to have freedoms or parameters that must be held, it compiles again.
 func Compile(source Source, m *mechanism.Mechanism) (*System, error) {
 	e, err := source.Coordinates.Derive(m)
 	if err != nil {
@@ -25,7 +25,7 @@ func Compile(source Source, m *mechanism.Mechanism) (*System, error) {
 	if err := s.study(e); err != nil {
 		return nil, err
 	}
-	if source.Holds = s.mobility.Holds; source.Holds.Len() > 0 {
+	if source.Holds = s.mobility.Holds; !source.Holds.Empty() {
 		if e, err = source.Equations(); err != nil {
 			return nil, err
 		}

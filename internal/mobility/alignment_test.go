@@ -118,10 +118,12 @@ func TestFailuresBlameTheMisalignedJoint(t *testing.T) {
 	}
 }
 
-func TestParameterCannotMisalignADoorInSilence(t *testing.T) {
-	sim := start(t, loops[0].build(t, 0, settings[0]), mbs.Options{})
-	require.NoError(t, sim.SetParameter("m.s", 2))
-	assert.ErrorContains(t, sim.SetParameter("m.d", 1e-3), "set the parameter before compiling")
+func TestParametersCannotMisalignInSilence(t *testing.T) {
+	for n, l := range loops {
+		sim := start(t, l.build(t, 0, settings[n%len(settings)]), mbs.Options{})
+		require.NoError(t, sim.SetParameter("m.s", 1.5*settings[n%len(settings)].size), l.name)
+		assert.ErrorContains(t, sim.SetParameter("m.d", 1e-3), "set the parameter before compiling", l.name)
+	}
 }
 
 // polygon returns rods pinned end to end, from the ground to the ground.

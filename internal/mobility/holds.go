@@ -1,7 +1,6 @@
 package mobility
 
 import (
-	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -10,12 +9,12 @@ import (
 	"mbs/sym"
 )
 
-// Holds keeps still the freedoms that have neither inertia nor load. It is plain
-// data, which suits every resolution of one model. The zero Holds holds nothing.
+// Holds keeps still the freedoms that have neither inertia nor load, and the
+// parameters that the analysis rests on. It is plain data, which suits every
+// resolution of one model. The zero Holds holds nothing.
 type Holds struct {
 	freedoms []hold
-	// pinned lists the parameters on whose values the lack of inertia rests.
-	pinned []int
+	pins     []pin
 }
 
 // hold stops a body's spin about an axis fixed in it, or its centre's motion along one.
@@ -31,9 +30,12 @@ type hold struct {
 // Len returns the number of constraints that [Holds.Apply] adds.
 func (h Holds) Len() int { return len(h.freedoms) }
 
+// Empty reports whether [Holds.Apply] changes nothing.
+func (h Holds) Empty() bool { return len(h.freedoms)+len(h.pins) == 0 }
+
 // Apply puts the holds in front of a mechanism's constraints, and guards what they rest on.
 func (h Holds) Apply(m *mechanism.Mechanism) {
-	if h.Len() == 0 {
+	if h.Empty() {
 		return
 	}
 	type key struct {
@@ -67,12 +69,11 @@ func (h Holds) Apply(m *mechanism.Mechanism) {
 		constraints = append(constraints, mechanism.Constraint{Source: body.Source, Residual: measure(moving).Rate.Dot(axis), Velocity: true})
 	}
 	m.Constraints = append(constraints, m.Constraints...)
-	for _, i := range h.pinned {
-		p := m.Parameters[i]
+	for _, pin := range h.pins {
+		p := m.Parameters[pin.parameter]
 		m.Guards = append(m.Guards, mechanism.Guard{
 			Source: p.Source, Holds: sym.LessEqual(sym.Abs(p.Symbol.Sub(sym.Const(p.Value))), sym.Expr{}),
-			Reason: fmt.Sprintf("a freedom that is held still for its lack of inertia, such as that of body %q, would have some; "+
-				"set the parameter before compiling", m.Bodies[h.freedoms[0].body].Name),
+			Reason: pin.reason + "; set the parameter before compiling",
 		})
 	}
 }

@@ -1,13 +1,12 @@
 package mobility
 
 import (
-	"math"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"mbs/model/mechanism"
-	"mbs/sym"
 )
 
 // slender is the share of a body's inertia below which it has none about an axis.
@@ -124,7 +123,10 @@ func (a *analysis) studyMassless() error {
 	if err := a.checkElsewhere(count); err != nil {
 		return err
 	}
-	a.pinParameters(count)
+	a.pin(fmt.Sprintf("a freedom that is held still for its lack of inertia, such as that of body %q, would have some", a.m.Bodies[a.Holds.freedoms[0].body].Name),
+		func(l *linkage, value evaluation) bool {
+			return l.close() != nil && a.massless(l, value, true).nullity() >= count
+		})
 	return nil
 }
 
@@ -147,34 +149,4 @@ func (a *analysis) checkElsewhere(count int) error {
 	}
 	return &Remark{a.m.Bodies[culprit].Source,
 		"in this pose, though not in others, it can move without moving any mass; give it some inertia, or start from another pose"}
-}
-
-// pinParameters finds the parameters that must keep their values for count
-// freedoms to stay without inertia. Most models have none, so it tries many at once.
-func (a *analysis) pinParameters(count int) {
-	changes := patternless(len(a.m.Parameters))
-	var search func(from, to int)
-	search = func(from, to int) {
-		values := map[sym.Expr]float64{}
-		for i, p := range a.m.Parameters {
-			if values[p.Symbol] = p.Value; i >= from && i < to && p.Value == 0 {
-				values[p.Symbol] = 0.01 * math.Abs(changes[i])
-			} else if i >= from && i < to {
-				values[p.Symbol] *= 1 + 0.001*changes[i]
-			}
-		}
-		value := sym.Evaluation(func(v sym.Expr) float64 { return values[v] })
-		l := a.linkage(a.poses, value)
-		switch {
-		case l.close() != nil && a.massless(l, value, true).nullity() >= count:
-		case to-from > 1:
-			search(from, (from+to)/2)
-			search((from+to)/2, to)
-		case !a.m.Parameters[from].Derived:
-			a.Holds.pinned = append(a.Holds.pinned, from)
-		}
-	}
-	if len(changes) > 0 {
-		search(0, len(changes))
-	}
 }

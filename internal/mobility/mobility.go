@@ -156,31 +156,43 @@ func (a *analysis) rounding(link int) float64 {
 // studyLoops counts the joints' redundant equations, and finds misalignments and singular poses.
 func (a *analysis) studyLoops() {
 	var redundant []int
+	var delicate [][]int // blocks that move only as long as they are true
 	numbers := make([]int, len(a.whole.links))
 	for _, block := range a.whole.blocks() {
 		l := a.whole.part(block, numbers)
-		s, floor := l.survey(true), harmless
+		s := l.survey(true)
 		if s.dependent() > 0 {
 			a.Redundant += s.dependent()
 			for _, n := range l.stressed(s.jacobian, s.selfStress(), involved) {
 				redundant = append(redundant, block[n])
 			}
 		}
-		for _, i := range block {
-			floor = max(floor, 16*a.rounding(a.whole.joints[i].ends[1].link)/l.scale)
-		}
-		switch f := l.explore(s, floor); {
+		switch f := l.explore(s, a.floor(block, l)); {
 		case f.misaligned.joints != nil:
 			f.misaligned.joints = pick(block, f.misaligned.joints)
 			a.Misaligned = append(a.Misaligned, misalignment(a.m, a.whole.joints, f.misaligned))
 		case f.singular != nil:
 			a.singular = append(a.singular, pick(block, f.singular))
+		case s.dependent() > 0 && s.rank() < l.columns:
+			delicate = append(delicate, block)
 		}
+	}
+	if delicate != nil {
+		a.pinAlignment(delicate)
 	}
 	slices.Sort(redundant)
 	for _, i := range redundant {
 		a.Redundancies = append(a.Redundancies, a.m.Joints[i].Name)
 	}
+}
+
+// floor returns the strain of a block, as the linkage l, that is not worth a word.
+func (a *analysis) floor(block []int, l *linkage) float64 {
+	floor := harmless
+	for _, i := range block {
+		floor = max(floor, 16*a.rounding(a.whole.joints[i].ends[1].link)/l.scale)
+	}
+	return floor
 }
 
 func pick(from, places []int) []int {

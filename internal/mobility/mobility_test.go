@@ -65,7 +65,7 @@ func TestCountsOfTheReferenceCases(t *testing.T) {
 			s := system.Summary()
 			assert.Equal(t, want, [2]int{s.Freedom, s.Redundant}, name)
 			assert.Empty(t, s.Warnings, name)
-			assert.Zero(t, (*core.System)(system).Source().Holds.Len(), name)
+			assert.True(t, (*core.System)(system).Source().Holds.Empty(), name)
 		}
 	}
 }
