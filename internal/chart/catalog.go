@@ -126,8 +126,8 @@ func (c *catalog) find(name string) (candidate, error) {
 	if i, ok := c.byName[name]; ok {
 		return c.all[i], nil
 	}
-	if last := len(name) - 1; last > 4 && name[:4] == "der(" && name[last] == ')' {
-		if i, ok := c.byName[name[4:last]]; ok && !c.all[i].speed {
+	if z, ok := rateOf(name); ok {
+		if i, ok := c.byName[z]; ok && !c.all[i].speed {
 			return c.rate(c.all[i]), nil
 		}
 	}

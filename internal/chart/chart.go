@@ -71,6 +71,7 @@ type Chart struct {
 	// pose and motion are one frame if the speeds are the rates of the positions.
 	pose, motion *frame
 	dynamics     dynamics
+	catalog      *catalog
 	// reactions were solved for by the last Prepare, or are nil.
 	reactions *compile.Sharing
 }
@@ -82,7 +83,7 @@ func New(w *compile.Writer, choice Choice, options Options) (*Chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Chart{w: w, e: e}
+	c := &Chart{w: w, e: e, catalog: known}
 	for _, z := range positions {
 		c.Positions = append(c.Positions, z.Position)
 	}
@@ -161,6 +162,18 @@ const mostAmplification = 3e6
 // Check sets the status to [Singular] if the coordinates do not fix the mechanism.
 func (c *Chart) Check() {
 	c.FailUnless(sym.Less(c.Amplification(), sym.Const(mostAmplification)), Singular)
+}
+
+// Sizes returns, for each position and then each speed, the change that moves a
+// body by about its own size or turns it by a radian; for a speed, in a second.
+func (c *Chart) Sizes() []sym.Expr {
+	rows := slices.Concat(c.pose.rows[c.pose.own:], c.motion.rows[c.motion.own:])
+	return stencil.Each(len(rows), func(i int) sym.Expr { return rows[i].Gain.Scale(rows[i].Length) })
+}
+
+// Load returns the sum in N of the sizes of forces on q, against which a lack of balance is judged.
+func (c *Chart) Load(f []sym.Expr) sym.Expr {
+	return sym.Sum(stencil.Each(len(c.e.Variables), func(i int) sym.Expr { return sym.Abs(f[i]).Scale(1 / c.e.Variables[i].Lever) })...)
 }
 
 // Displacement returns (∂q/∂z) dz.

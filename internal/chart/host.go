@@ -129,6 +129,8 @@ func (m *Machine) Run(entry int) error {
 		return nil
 	case compile.Unassembled:
 		return m.Failure("the mechanism cannot reach these values from its pose; they lie beyond its travel, or past a pose that they do not fix")
+	case Unactuated:
+		return m.Failure("the actuators cannot give these accelerations; they are at a limit, or have no leverage in this pose")
 	case Singular:
 		return m.Failure("they do not fix the mechanism in this pose, which is singular for them; choose others, or another pose")
 	}
