@@ -52,9 +52,9 @@ func (b *bench) chains() error {
 		}
 		b.atLeast(fmt.Sprintf("Chain step, %d rods, times as fast as MuJoCo's fourth order", size.rods), size.margin, leastSeconds(mujoco)/results[0].Seconds)
 		b.atMost(fmt.Sprintf("Chain tip error at 1 ms, %d rods, m", size.rods), 1e-4, results[0].TipError)
-		for _, bound := range []float64{1e-4, 1e-7, 1e-10} {
-			equal = append(equal, timeToAccuracy(methods, accurate, t, bound))
-		}
+		fourthOrder := methods[len(methods)-1:] // the others would take long to lose at the finest bound
+		equal = append(equal, timeToAccuracy(methods, accurate, t, 1e-4), timeToAccuracy(methods, accurate, t, 1e-7),
+			timeToAccuracy(fourthOrder, accurate, t, 1e-10))
 	}
 	b.section("Open chains", steps, paragraph("Time to equal accuracy, each side with its best integrator and longest step:"), equal)
 	return nil

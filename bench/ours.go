@@ -22,7 +22,7 @@ type contender struct {
 	mostLoops int
 }
 
-// ours returns our defaults, and then the other options that searches try.
+// ours returns our defaults, and then the other options that searches try. The last is of fourth order.
 func ours() []*contender {
 	with := func(name string, options mbs.Options) *contender {
 		return &contender{name: "mbs " + name, entrant: inProcess(simulated(options))}
