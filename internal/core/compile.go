@@ -83,3 +83,19 @@ func (s *System) suspectAlignment(failure *Error) {
 		failure.Culprit, failure.Reason = first.Source, fmt.Sprintf("%s. That may be the cause of this: %s: %s", first.Reason, failure.Culprit, failure.Reason)
 	}
 }
+
+// suspectHolds mentions the fastest held body when a body runs away. A hold is fixed
+// in its body, and fails if the freedom without inertia turns away from it.
+func (s *System) suspectHolds(failure *Error, memory []float64) {
+	e := s.equations
+	first := len(e.Constraints) - len(e.Mechanism.Constraints)
+	var fastest suspect
+	for _, hold := range e.Constraints[first : first+s.source.Holds.Len()] {
+		for _, t := range hold.Row {
+			fastest.consider(hold.Source, memory[s.layout.Velocity[t.Index]]/e.Variables[t.Index].Size)
+		}
+	}
+	if failure.Culprit.Kind == "body" && fastest.score > 0 {
+		failure.Reason += fmt.Sprintf(", or give body %q the inertia that it lacks", fastest.source.Name)
+	}
+}

@@ -46,6 +46,7 @@ func (s *System) Explain(memory []float64, entry int) error {
 	}
 	if status == compile.Diverged {
 		s.explainStep(failure, memory)
+		s.suspectHolds(failure, memory)
 		s.suspectAlignment(failure)
 		return failure
 	}

@@ -139,6 +139,7 @@ func (a *analysis) checkElsewhere(count int) error {
 	}
 	e := a.massless(l, a.value, false)
 	if e.nullity() >= count {
+		a.watchTorques(l)
 		return nil
 	}
 	culprit := a.Holds.freedoms[0].body

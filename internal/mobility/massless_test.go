@@ -139,7 +139,16 @@ func TestTorqueAcrossARod(t *testing.T) {
 	u, err := sim.Input("u")
 	require.NoError(t, err)
 	u.Set(2)
+	assert.Empty(t, sim.System().Summary().Warnings)
 	assert.InDelta(t, -0.5*math.Sin(1.5), outputsAt(t, sim, 1)[1], 1e-5)
+}
+
+func TestTorqueThatMayComeToSpinARod(t *testing.T) {
+	m := swinging(t)
+	m.Force("load", model.Torque("rod", "[0, 1, 0]"))
+	warnings := summarize(t, m).Warnings
+	require.Len(t, warnings, 1)
+	assert.Contains(t, warnings[0], `force "load": body "rod" has no inertia about one axis`)
 }
 
 // A massless crank that a driver turns has no freedom, and can take a load.

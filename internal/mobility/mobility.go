@@ -37,15 +37,15 @@ type Report struct {
 	// Holds must be applied to the mechanism before it can be simulated.
 	Holds Holds
 
-	// singular holds the sets of joints that start in a singular pose, and
-	// undecided the remarks on those whose speeds leave the branch open.
-	singular  [][]int
-	undecided []*Remark
+	// singular holds the sets of joints that start in a singular pose.
+	singular [][]int
+	// doubts are the other warnings.
+	doubts []*Remark
 }
 
 // Warnings returns what the user should hear of.
 func (r *Report) Warnings() (warnings []string) {
-	for _, remark := range slices.Concat(r.Misaligned, r.undecided) {
+	for _, remark := range slices.Concat(r.Misaligned, r.doubts) {
 		warnings = append(warnings, remark.Error())
 	}
 	return warnings

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -184,4 +185,32 @@ func (a *analysis) samples() (samples []evaluation) {
 		}))
 	}
 	return samples
+}
+
+// watchTorques warns of a torque in world axes that would spin a held body once
+// that has turned as in moved. It may never do so, and so this is no error.
+func (a *analysis) watchTorques(moved *linkage) {
+	directions, spins := map[sym.Expr]bool{}, map[int][]r3.Vec{}
+	for i := range a.m.Measures {
+		if m := &a.m.Measures[i]; m.Kind == mechanism.Direction || m.Kind == mechanism.Point {
+			directions[m.Value[0]], directions[m.Value[1]], directions[m.Value[2]] = true, true, true
+		}
+	}
+	for _, h := range a.Holds.freedoms {
+		if h.spin {
+			spins[h.body] = append(spins[h.body], moved.links[h.body+1].turned.outward(h.axis))
+		}
+	}
+	follows, samples := sym.Dependence(func(v sym.Expr) bool { return directions[v] }), sync.OnceValue(a.samples)
+	for _, load := range a.m.Loads {
+		m := &a.m.Measures[load.Measure]
+		if m.Kind != mechanism.Rotation || slices.ContainsFunc(load.Value[:], follows) {
+			continue
+		}
+		if slices.ContainsFunc(spins[m.Body], func(axis r3.Vec) bool { return !across(load.Value, axis, still, samples()) }) {
+			a.doubts = append(a.doubts, &Remark{load.Source, fmt.Sprintf(
+				"body %q has no inertia about one axis, and if that axis turns towards this torque, the part along it is ignored; "+
+					"give the body inertia that way", a.m.Bodies[m.Body].Name)})
+		}
+	}
 }

@@ -34,7 +34,7 @@ func (r *Report) JudgeStart(e *coords.Equations, value func(sym.Expr) float64) {
 			moved = max(moved, a.whole.moved(&a.whole.joints[i], &ahead.joints[i]))
 		}
 		if moved < 1e-4*glimpse {
-			r.undecided = append(r.undecided, &Remark{a.m.Joints[joints[0]].Source,
+			r.doubts = append(r.doubts, &Remark{a.m.Joints[joints[0]].Source,
 				"the loop through " + listJoints(a.m, joints) + " starts in a singular pose, and the initial speeds do not say which way it leaves; " +
 					"start a little off this pose, or give speeds that fix the branch"})
 		}

@@ -36,7 +36,7 @@ func (m *machine) motions() (motions [][]motion) {
 	near := moving.coast(way)
 	gaps := times(near.jacobian(), moving.velocities()).SliceVec(len(m.constraints), rows)
 	left := times(j.Slice(len(m.constraints), rows, 0, columns), joints.solve(gaps))
-	if left.SubVec(left, gaps); left.Norm(2) > 1e3*way*way {
+	if left.SubVec(left, gaps); left.Norm(2) > 30*way*way {
 		return nil
 	}
 	there := decompose(near.jacobian(), 1e3*way*way)

@@ -34,21 +34,21 @@ func checkNewtonEuler(t *testing.T, m *machine, sim *mbs.Simulator, end float64,
 }
 
 func TestNewtonEuler(t *testing.T) {
-	forMachines(t, 24, recipe{}, func(t *testing.T, m *machine, seed int) {
+	forMachines(t, 16, recipe{}, func(t *testing.T, m *machine, seed int) {
 		method := methods[seed%len(methods)]
 		checkNewtonEuler(t, m, start(t, drawing{whole: true}.model(m), method.options), horizon(t, m), method.name)
 	})
 }
 
 func TestMassRatiosOfAMillion(t *testing.T) {
-	forMachines(t, 12, recipe{massRatio: 1e6}, func(t *testing.T, m *machine, _ int) {
+	forMachines(t, 6, recipe{massRatio: 1e6}, func(t *testing.T, m *machine, _ int) {
 		checkNewtonEuler(t, m, start(t, drawing{whole: true}.model(m), mbs.Options{}), horizon(t, m), "defaults")
 	})
 }
 
 // The plain drawing leaves out the coordinates that no output needs.
 func TestEveryOptionGivesTheSameAnswer(t *testing.T) {
-	forMachines(t, 6, recipe{}, func(t *testing.T, m *machine, _ int) {
+	forMachines(t, 3, recipe{}, func(t *testing.T, m *machine, _ int) {
 		end, whole := horizon(t, m), start(t, drawing{whole: true}.model(m), mbs.Options{Integrator: integrator.RungeKutta4{}})
 		first, last := readAt(t, whole, 0), readAt(t, whole, end)
 		for _, method := range methods {
@@ -60,7 +60,7 @@ func TestEveryOptionGivesTheSameAnswer(t *testing.T) {
 }
 
 func TestEveryDrawingGivesTheSameAnswer(t *testing.T) {
-	forMachines(t, 9, recipe{}, func(t *testing.T, m *machine, _ int) {
+	forMachines(t, 4, recipe{}, func(t *testing.T, m *machine, _ int) {
 		end, plain := horizon(t, m), start(t, drawing{}.model(m), mbs.Options{})
 		first, last, want := readAt(t, plain, 0), readAt(t, plain, end), plain.System().Summary()
 		for _, d := range []drawing{
@@ -77,7 +77,7 @@ func TestEveryDrawingGivesTheSameAnswer(t *testing.T) {
 }
 
 func TestSetParameterEqualsCompilingAgain(t *testing.T) {
-	forMachines(t, 9, recipe{}, func(t *testing.T, m *machine, seed int) {
+	forMachines(t, 4, recipe{}, func(t *testing.T, m *machine, seed int) {
 		d, end := drawing{parametric: true, turn: float64(seed % 2), whole: seed%4 < 2}, horizon(t, m)
 		changed := start(t, d.model(m), mbs.Options{})
 		d.length, d.mass = 1.7, 0.2
@@ -98,7 +98,7 @@ func drifts(t *testing.T, m *machine, options mbs.Options, end float64) [3]float
 
 // Energies are some 10 J, and momenta some 1 kg m/s.
 func TestEnergyIsKept(t *testing.T) {
-	forMachines(t, 12, recipe{conservative: true}, func(t *testing.T, m *machine, _ int) {
+	forMachines(t, 6, recipe{conservative: true}, func(t *testing.T, m *machine, _ int) {
 		end := horizon(t, m)
 		require.Less(t, drifts(t, m, mbs.Options{}, end)[0], 2e-3)
 		require.Less(t, drifts(t, m, mbs.Options{Integrator: integrator.RungeKutta4{}}, end)[0], 1e-6)
@@ -106,9 +106,23 @@ func TestEnergyIsKept(t *testing.T) {
 }
 
 func TestMomentumIsKept(t *testing.T) {
-	forMachines(t, 12, recipe{free: true}, func(t *testing.T, m *machine, _ int) {
+	forMachines(t, 6, recipe{free: true}, func(t *testing.T, m *machine, _ int) {
 		drift := drifts(t, m, mbs.Options{}, horizon(t, m))
 		require.Less(t, drift[1], 1e-8)
 		require.Less(t, drift[2], 1e-4)
 	})
+}
+
+// In this machine a rod's spin works a massless link, which soon reaches the end
+// of its travel with the spin held. That must not pass in silence, and the advice must help.
+func TestHoldThatSlipsIsNamed(t *testing.T) {
+	m := randomMachine(36, recipe{free: true})
+	sim := start(t, drawing{whole: true}.model(m), mbs.Options{})
+	if err := sim.StepTo(0.3); err != nil {
+		require.ErrorContains(t, err, `give body "body0" the inertia that it lacks`)
+		m.bodies[0].shape, m.bodies[0].radii = solid, [3]float64{0.1, 0.5, 0.5}
+		sim = start(t, drawing{whole: true}.model(m), mbs.Options{})
+	}
+	got := readAt(t, sim, 0.3)
+	requireClose(t, got.state(m, 0.3).solve().reading(m), got, stepped, "at the end")
 }

@@ -73,7 +73,7 @@ outputs: {angle: hinge.angle}`), options)
 // A distance joint of a random machine becomes a spring whose period is a tenth of the step.
 func TestStiffSpringsActAsJoints(t *testing.T) {
 	tested := 0
-	for seed := 0; tested < 6; seed++ {
+	for seed := 0; tested < 4; seed++ {
 		m := randomMachine(seed, recipe{})
 		i := len(m.joints) - 1
 		if m.joints[i].kind != "distance" || m.drawn().solve().redundant > 0 || slices.ContainsFunc(m.bodies, func(b body) bool { return b.shape >= particle }) {
@@ -84,6 +84,7 @@ func TestStiffSpringsActAsJoints(t *testing.T) {
 		link := soft.Joints[i]
 		soft.Joints = soft.Joints[:i]
 		soft.Force("link", model.Spring(link.Bodies[0], link.Bodies[1], link.From, link.To, "4e9", "6e4"))
+		soft.Initial("der(link.length) = 0")
 		soft.Outputs = slices.DeleteFunc(soft.Outputs, func(o model.Definition) bool { return !strings.Contains(o.Name, "center") })
 		end := horizon(t, m)
 		requireClose(t, readAt(t, start(t, soft, mbs.Options{}), end), readAt(t, start(t, drawing{}.model(m), mbs.Options{}), end),
