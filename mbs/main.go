@@ -30,6 +30,9 @@ func subcommands() []*cobra.Command {
 		newRunCommand(),
 		newCheckCommand(),
 		newExplainCommand(),
+		newStaticCommand(),
+		newLinearizeCommand(),
+		newFitCommand(),
 	}
 }
 

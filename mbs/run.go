@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mbs"
+	"mbs/internal/core"
 	"mbs/internal/outfile"
 	"mbs/internal/progress"
 	"mbs/internal/record"
@@ -20,6 +21,7 @@ const flushInterval = 200 * time.Millisecond
 type runFlags struct {
 	out, stats fileName
 	span       *spanFlags
+	inputs     *inputFlags
 	model      *modelFlags
 }
 
@@ -39,7 +41,7 @@ A run that fails or is interrupted keeps the rows so far, and exits with status 
 	}
 	cmd.Flags().VarP(&flags.out, "out", "o", "CSV file to write (default: standard output)")
 	cmd.Flags().Var(&flags.stats, "stats", "JSON file to write sizes, counts and timings to")
-	flags.span, flags.model = addSpanFlags(cmd), addModelFlags(cmd)
+	flags.span, flags.inputs, flags.model = addSpanFlags(cmd), addInputFlags(cmd), addModelFlags(cmd)
 	return cmd
 }
 
@@ -54,9 +56,24 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	}
 	sim := loaded.system.NewSimulator()
 	setup := time.Since(start)
+	player, end, err := f.inputs.player(cmd, loaded, f.out, f.stats)
+	if err != nil {
+		return err
+	}
+	if end > 0 && !f.span.duration.given && loaded.model.Simulation.Duration == "" {
+		f.span.duration.value, f.span.duration.given = end, true
+	}
 	plan, err := f.span.plan(cmd, loaded)
 	if err != nil {
 		return err
+	}
+
+	run := record.Run{Plan: plan}
+	if player != nil {
+		run.Inputs = func() { player.Set((*core.Simulator)(sim), plan.Step) }
+		if last := plan.Time(plan.Rows - 1); last > end+plan.Step {
+			remark(cmd, "note: the inputs end at %g s, and hold their last values until %g s", end, last)
+		}
 	}
 
 	out, err := loaded.createOutput(cmd, f.out)
@@ -72,7 +89,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 		defer stats.Discard()
 	}
 
-	stepping, failed := simulate(cmd, sim, plan, out)
+	stepping, failed := simulate(cmd, sim, run, out)
 	report := newRunStats(sim, failed == nil, setup, stepping)
 	if report.Capped > 0 {
 		remark(cmd, "warning: %d of %d steps stopped at the cap on iterations; a shorter step would be more accurate", report.Capped, report.Steps)
@@ -82,7 +99,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 
 // simulate writes the rows of a plan to out. It commits them even if the
 // simulation fails part of the way, but not if there are none, or one was lost.
-func simulate(cmd *cobra.Command, sim *mbs.Simulator, plan record.Plan, out output) (time.Duration, error) {
+func simulate(cmd *cobra.Command, sim *mbs.Simulator, run record.Run, out output) (time.Duration, error) {
 	ctx, stop := interruptible(cmd)
 	defer stop()
 	names := sim.System().Summary().Outputs
@@ -98,7 +115,7 @@ func simulate(cmd *cobra.Command, sim *mbs.Simulator, plan record.Plan, out outp
 	table, values := record.NewCSV(out, names), make([]float64, len(names))
 	begun, flushed := false, time.Now()
 	stepping, failed := record.Run{
-		Plan: plan,
+		Plan: run.Plan, Inputs: run.Inputs,
 		Row: func(t float64) error {
 			if err := sim.Outputs(values); err != nil {
 				return err

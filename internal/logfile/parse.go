@@ -52,7 +52,7 @@ func (l *Log) fill(t *table) (lines []int, err error) {
 			return nil, fmt.Errorf("%s:%d: a quotation mark is not closed", l.Path, line)
 		case slices.Equal(cells, t.header):
 			continue
-		case !looksLikeTime(text) && lines == nil:
+		case lines == nil && !looksLikeTime(text) && areUnits(cells):
 			for i, cell := range cells[:min(len(cells), len(l.columns))] {
 				l.columns[i].below = cmp.Or(l.columns[i].below, strings.Trim(cell, "()[]"))
 			}
@@ -90,6 +90,11 @@ func (l *Log) fill(t *table) (lines []int, err error) {
 	return lines, nil
 }
 
+// areUnits reports whether a row has no number, other than a 1 that stands for no unit.
+func areUnits(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "1" && looksLikeTime(cell) })
+}
+
 // swallowsRows reports whether a cell runs on over a line that starts like a row of numbers.
 func swallowsRows(cells []string, separator rune) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool {
@@ -107,7 +112,7 @@ func (l *Log) setTime(c column, lines []int) error {
 		return fmt.Errorf("%s: the log has no rows", l.Path)
 	}
 	suffix, _ := timeHeading(c.name)
-	unit := cmp.Or(c.unit, suffix, c.below, "s")
+	unit := cmp.Or(c.unit, suffix, strings.Trim(c.below, "-"), "s")
 	factor := secondsIn[strings.ToLower(unit)]
 	if factor == 0 {
 		return fmt.Errorf("%s: the unit of time %.40q is not known; use s, ms, us, ns, min or h", l.Path, unit)

@@ -19,6 +19,8 @@ type Run struct {
 	// Row is called for each row, with the simulator in that row's state. It may
 	// read the simulator, and must not change it.
 	Row func(t float64) error
+	// Inputs, if not nil, sets the inputs at the start and after every step.
+	Inputs func()
 	// Progress, if not nil, is called between bursts with the share of the run that is done.
 	Progress func(share float64)
 }
@@ -46,6 +48,9 @@ func (r Run) Follow(ctx context.Context, sim *mbs.Simulator) (stepping time.Dura
 		row++
 		return r.Row(r.Plan.Time(row - 1))
 	}
+	if r.Inputs != nil {
+		r.Inputs()
+	}
 	err = deliver()
 	for done := int64(0); done < total && err == nil; {
 		if ctx.Err() != nil {
@@ -61,7 +66,9 @@ func (r Run) Follow(ctx context.Context, sim *mbs.Simulator) (stepping time.Dura
 			if failure = sim.Step(); failure != nil {
 				break
 			}
-			untilRow--
+			if untilRow--; r.Inputs != nil {
+				r.Inputs()
+			}
 		}
 		stepping += time.Since(start)
 
