@@ -42,11 +42,11 @@ func ExampleLinearize() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%v = %.4f\n", linear.States, linear.Point)
+	fmt.Printf("%v at %.4f rad\n", linear.States, linear.Point[0])
 	fmt.Printf("A = %.3f\n", linear.A.RawMatrix().Data)
 	fmt.Printf("%.3f Hz, damping ratio %.3f\n", modes[0].Frequency, modes[0].Damping)
 	// Output:
-	// [angle der(angle)] = [-1.5708 0.0000]
+	// [angle der(angle)] at -1.5708 rad
 	// A = [0.000 1.000 -14.715 -0.300]
 	// 0.611 Hz, damping ratio 0.039
 }

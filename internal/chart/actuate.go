@@ -12,9 +12,6 @@ import (
 )
 
 const (
-	// balanced is the share of the loads that inverse dynamics aims to leave, and
-	// nearlyBalanced what it settles for.
-	balanced, nearlyBalanced = 1e-12, 1e-8
 	// mostAttempts bounds Newton's method, of which linear actuators need one step.
 	mostAttempts = 12
 	// mostActuated bounds the speeds, as the code of a dense solution grows with their cube.
@@ -86,6 +83,8 @@ func (c *Chart) Actuate(names []string, rates []sym.Expr) ([]sym.Expr, error) {
 	}
 	forces := stencil.Moved(efforts, sym.Const(1), e.Force)
 
+	// The shares of the loads that are aimed for, and settled for.
+	balanced, nearlyBalanced := c.w.Weights.Precision.ClosedGap, 100*c.w.Weights.Precision.Solved
 	var err error
 	load, miss, done := g.Variable("load"), g.Variable("miss"), g.Variable("actuated")
 	b.Set(load, sym.Expr{})

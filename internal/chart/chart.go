@@ -41,6 +41,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 
 	"mbs/coords"
@@ -156,12 +157,11 @@ func (c *Chart) Amplification() sym.Expr {
 	return c.motion.amplification().Add(c.pose.amplification())
 }
 
-// mostAmplification leaves the normal equations three digits, and a refined solution six.
-const mostAmplification = 3e6
-
 // Check sets the status to [Singular] if the coordinates do not fix the mechanism.
 func (c *Chart) Check() {
-	c.FailUnless(sym.Less(c.Amplification(), sym.Const(mostAmplification)), Singular)
+	// Beyond this, the normal equations keep too few digits to be refined.
+	most := 1 / math.Sqrt(c.w.Weights.Precision.Regularization)
+	c.FailUnless(sym.Less(c.Amplification(), sym.Const(most)), Singular)
 }
 
 // Sizes returns, for each position and then each speed, the change that moves a

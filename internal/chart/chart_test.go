@@ -214,9 +214,11 @@ func TestSlopesOfReferenceModels(t *testing.T) {
 	}
 }
 
-// More than six freedoms take the sparse way to the accelerations.
+// More than six freedoms take the sparse way to the accelerations. One force is a Go function.
 func TestSlopesOfALongChain(t *testing.T) {
 	m := sample.Chain(7)
 	m.Output("load", "hinge0.fy")
+	wind := m.Call(model.Scalar(func(in []float64) float64 { return math.Sin(in[0]) - in[1]*in[1] }), "hinge2.angle", "der(rod6.y)")
+	m.Force("wind", model.Actuator("hinge2", wind))
 	checkSlopes(t, m, mbs.Options{})
 }

@@ -59,9 +59,10 @@ func rateOf(text string) (z string, ok bool) {
 	// In der(a) + der(b), the first bracket closes early.
 	depth := 0
 	for _, r := range z {
-		if r == '(' {
+		switch r {
+		case '(':
 			depth++
-		} else if r == ')' {
+		case ')':
 			if depth--; depth < 0 {
 				return "", false
 			}

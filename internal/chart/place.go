@@ -10,9 +10,6 @@ import (
 )
 
 const (
-	// closedGap is what placing aims for, and looseGap what it settles for, as
-	// shares of a constraint's length.
-	closedGap, looseGap = 1e-13, 1e-8
 	// longestTurn is the most, in rad, that the row of a constraint turns in one move.
 	longestTurn = 0.08
 	// MostMoves bounds the work of [Chart.Place], and lets a body make about 100 turns.
@@ -38,6 +35,8 @@ func (c *Chart) Place(z []sym.Expr) {
 		residuals      = g.Variables("residual", len(f.rows))
 		targets, units = hold(b, "target", z), g.Variables("gap_unit", len(z))
 	)
+	// Derivatives need the constraints closed more tightly than steps do.
+	closedGap, looseGap := c.w.Weights.Precision.ClosedGap/10, c.w.Weights.Precision.LooseGap
 	for i, k := range f.rows[f.own:] {
 		b.Set(units[i], k.Relative(one))
 	}
