@@ -87,11 +87,19 @@ func (m *Model) clone(copies map[*Model]*Model) *Model {
 	unshare(&c.Bodies)
 	unshare(&c.Joints)
 	unshare(&c.Forces)
+	unshare(&c.Shapes)
+	unshare(&c.Curves)
 	unshare(&c.States)
 	unshare(&c.Functions)
 	unshare(&c.Subassemblies)
 	for i := range c.Bodies {
 		unshare(&c.Bodies[i].Points)
+	}
+	for i := range c.Joints {
+		unshare(&c.Joints[i].Coordinates)
+	}
+	for i := range c.Forces {
+		unshare(&c.Forces[i].Shapes, &c.Forces[i].Against)
 	}
 	for i := range c.Subassemblies {
 		sub := &c.Subassemblies[i]

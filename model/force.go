@@ -1,10 +1,10 @@
 package model
 
-// Force is a spring, an actuator, a force or a torque. The functions below make
-// the usual ones.
+// Force is a spring, an actuator, a force, a torque, a bushing or a contact. The
+// functions below make the usual ones.
 type Force struct {
 	Label
-	// Type is "spring", "actuator", "force" or "torque".
+	// Type is "spring", "actuator", "force", "torque", "bushing" or "contact".
 	Type string
 
 	// A spring joins From, on the first of Bodies, to To, on the second. At
@@ -24,6 +24,32 @@ type Force struct {
 	// axes of the body named Frame.
 	Body, Frame string
 	At, Vector  Expr
+
+	// A bushing joins Bodies at the point At, and is slack as drawn. Stiffness
+	// and Damping resist a shift, and Angular a turn. Each is a number, or a list
+	// with one for each axis; Rotate turns those axes, as in a [Pose].
+	Angular Angular
+	Rotate  Expr
+
+	// A contact keeps each of Shapes out of each of Against. A body or a
+	// subassembly stands for its shapes, and no Shapes for all. Friction is
+	// Coulomb's coefficient, and Restitution the ratio of the speeds after and
+	// before an impact. Stiffness and Damping follow from the masses if empty.
+	Shapes, Against       []string
+	Friction, Restitution Expr
+}
+
+// Angular holds a bushing's stiffness in N m/rad, and its damping in N m s/rad.
+type Angular struct{ Stiffness, Damping Expr }
+
+// Bushing returns an elastic mount that resists a shift, in N/m and N s/m, and a turn.
+func Bushing(first, second string, at, stiffness, damping Expr, angular Angular) Force {
+	return Force{Type: "bushing", Bodies: [2]string{first, second}, At: at, Stiffness: stiffness, Damping: damping, Angular: angular}
+}
+
+// Contact returns the contact of some shapes with another, or of all if none is named.
+func Contact(against string, friction, restitution Expr, shapes ...string) Force {
+	return Force{Type: "contact", Shapes: shapes, Against: []string{against}, Friction: friction, Restitution: restitution}
 }
 
 // Spring returns a linear spring and damper that is slack as drawn.

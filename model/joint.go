@@ -26,6 +26,35 @@ type Joint struct {
 	// Radius is that of a rolling disc, in m. The first body's plane has the
 	// direction Normal, towards the disc, and passes through the point Plane.
 	Radius, Normal, Plane Expr
+
+	// Passive acts on a joint's only coordinate; a spherical joint takes its
+	// Stiffness and Damping. A joint with two coordinates names them in Coordinates.
+	Passive
+	Coordinates []Coordinate
+}
+
+// Passive holds what resists the motion of a joint's coordinate q. Efforts are in
+// N m for an angle and in N for a travel. Whatever is empty is absent.
+type Passive struct {
+	// Limits are the least and the greatest q. Either may be "none".
+	Limits [2]Expr
+	// Stop says how the limits yield, if not as the masses suggest.
+	Stop Stop
+	// Friction is the effort of dry friction, which holds q at rest under less.
+	Friction Expr
+	// Armature is inertia of q alone, in kg m² or kg, such as a geared rotor's.
+	Armature Expr
+	// A spring and damper apply -Stiffness·(q - Rest) - Damping·dq/dt.
+	Stiffness, Damping, Rest Expr
+}
+
+// Stop is the compliance of a joint's limits, in the terms of a contact.
+type Stop struct{ Stiffness, Damping, Restitution Expr }
+
+// Coordinate is what is passive on the coordinate that it is named after, such as "travel".
+type Coordinate struct {
+	Label
+	Passive
 }
 
 // Revolute returns a hinge. The axis is empty in a planar model.

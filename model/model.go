@@ -27,6 +27,8 @@ type Model struct {
 	Bodies []Body
 	Joints []Joint
 	Forces []Force
+	Shapes []Shape
+	Curves []Curve
 	// Constraints and InitialConditions hold equations, "lhs = rhs". The latter have no names.
 	Constraints       []Definition
 	InitialConditions []Definition

@@ -53,7 +53,29 @@ func (r *resolver) fixedVector(key string, text model.Expr) sym.Vec {
 }
 
 // constants returns the entries of a list that is no vector, or a number alone.
-func (r *resolver) constants(key string, text model.Expr) (entries []sym.Expr) {
+func (r *resolver) constants(key string, text model.Expr) []sym.Expr {
+	return r.entries(key, text, inGeometry)
+}
+
+// perAxis returns a list of n numbers, or one number n times.
+func (r *resolver) perAxis(key string, text model.Expr, n int, allowed uses) (v sym.Vec) {
+	entries := r.entries(key, text, allowed)
+	if len(entries) != 1 && len(entries) != n {
+		r.fail("%s: expected one number or a list of %d, but found %d", key, n, len(entries))
+	}
+	for i := range n {
+		v[i] = entries[i%len(entries)]
+	}
+	return v
+}
+
+func (r *resolver) positive(key string, text model.Expr) sym.Expr {
+	e := r.constant(key, text)
+	r.require(isPositive(e), "the "+key+" must be positive")
+	return e
+}
+
+func (r *resolver) entries(key string, text model.Expr, allowed uses) (entries []sym.Expr) {
 	r.key = key
 	if tree := r.tree(text); tree.Kind == syntax.List {
 		for _, element := range tree.Operands {
@@ -65,7 +87,7 @@ func (r *resolver) constants(key string, text model.Expr) (entries []sym.Expr) {
 		entries = append(entries, r.asNumber(v))
 	}
 	for _, e := range entries {
-		r.admit(e, inGeometry)
+		r.admit(e, allowed)
 	}
 	r.key = ""
 	return entries

@@ -38,6 +38,8 @@ type Mechanism struct {
 	Functions []Function
 	Outputs   []Output
 	Guards    []Guard
+	// Shapes are for drawing: their contacts are among the loads.
+	Shapes []Shape
 	// Warnings are remarks on the model that do not stop it from running.
 	Warnings []string
 
@@ -141,6 +143,36 @@ type Joint struct {
 	// second, in world axes and about Second.Origin. They are all zero unless
 	// an output uses some, and zero in directions that a planar joint lacks.
 	Force, Torque sym.Vec
+}
+
+// ShapeType says what a [Shape] looks like in its frame.
+type ShapeType int
+
+// The shape types. Each is centred on its frame's origin.
+const (
+	Box      ShapeType = iota // with the edges Size; a planar one has no depth
+	Sphere                    // of Radius
+	Cylinder                  // of Radius, and Length along Z; a planar disc may have no Length
+	Capsule                   // all within Radius of a segment of Length along Z
+	Plane                     // endless, with the normal Z; Size, if not zero, is how much to draw along X and Y
+	Mesh                      // the vertices in File, each times Size by element
+)
+
+// String returns the type's name in a model file.
+func (t ShapeType) String() string { return shapeForms[t].name }
+
+// Shape is geometry that moves with Frame.Body. Lengths are in m.
+type Shape struct {
+	Source
+	Type  ShapeType
+	Frame Frame
+	// Size has a negative element if a mesh is mirrored.
+	Size           sym.Vec
+	Radius, Length sym.Expr
+	// File is absolute, or relative to the working directory. It has not been opened.
+	File string
+	// Color holds red, green, blue and opacity from 0 to 1, or is nil.
+	Color *[4]float64
 }
 
 // MeasureKind says what a [Measure] measures.

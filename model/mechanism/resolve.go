@@ -44,6 +44,7 @@ func Resolve(m *model.Model) (resolved *Mechanism, err error) {
 	r.placeParts()
 	r.addBodies()
 	r.addJoints()
+	r.addShapes()
 	r.addSprings()
 	r.addUnknowns()
 

@@ -43,7 +43,7 @@ type scope struct {
 	frame         placement
 	frameProgress progress
 	// These number the scope's first elements among all.
-	firstBody, firstJoint, firstForce, firstConstraint, firstStateIndex int
+	firstBody, firstJoint, firstForce, firstConstraint, firstStateIndex, firstShape int
 }
 
 // A group is the copies of one subassembly.
@@ -76,13 +76,14 @@ func (r *resolver) instantiate(m *model.Model) {
 	r.context = context{at: Source{Position: m.Position}}
 	r.count(root.size, 1)
 	root.allocate()
-	var bodies, joints, forces, constraints, states int
+	var bodies, joints, forces, constraints, states, shapes int
 	var visit func(*scope)
 	visit = func(s *scope) {
 		r.scopes = append(r.scopes, s)
 		s.firstBody, s.firstJoint, s.firstForce, s.firstConstraint, s.firstStateIndex = bodies, joints, forces, constraints, states
 		bodies, joints, forces = bodies+len(s.Bodies), joints+len(s.Joints), forces+len(s.Forces)
 		constraints, states = constraints+len(s.Constraints), states+len(s.States)
+		s.firstShape, shapes = shapes, shapes+len(s.Shapes)
 		for i := range s.groups {
 			copies := r.copies(s, i)
 			for c := range copies {

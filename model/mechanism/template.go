@@ -25,6 +25,8 @@ const (
 	forceKind
 	constraintKind
 	functionKind
+	shapeKind
+	curveKind
 	subassemblyKind
 
 	// These are only the values of expressions.
@@ -37,7 +39,7 @@ const (
 
 var kindNames = [...]string{
 	"parameter", "input", "definition", "point", "state", "attachment",
-	"body", "joint", "force", "constraint", "function", "subassembly",
+	"body", "joint", "force", "constraint", "function", "shape", "curve", "subassembly",
 	"number", "vector", "comparison", "list of results", "repeated subassembly",
 }
 
@@ -93,7 +95,7 @@ func (r *resolver) template(m *model.Model) *template {
 		return t
 	}
 	slots := len(m.Parameters) + len(m.Inputs) + len(m.Defines) + len(m.Points) + len(m.States)
-	others := len(m.Bodies) + len(m.Joints) + len(m.Forces) + len(m.Constraints) + len(m.Functions) + len(m.Subassemblies)
+	others := len(m.Bodies) + len(m.Joints) + len(m.Forces) + len(m.Constraints) + len(m.Functions) + len(m.Shapes) + len(m.Curves) + len(m.Subassemblies)
 	t := &template{
 		Model:       m,
 		names:       make(map[string]entry, slots-len(m.Points)+others),
@@ -121,6 +123,12 @@ func (r *resolver) template(m *model.Model) *template {
 	}
 	for i := range m.Forces {
 		r.addName(t, m.Forces[i].Label, entry{forceKind, i})
+	}
+	for i := range m.Shapes {
+		r.addName(t, m.Shapes[i].Label, entry{shapeKind, i})
+	}
+	for i := range m.Curves {
+		r.addName(t, m.Curves[i].Label, entry{curveKind, i})
 	}
 	t.firstState = len(t.definitions)
 	for _, s := range m.States {
@@ -216,6 +224,12 @@ func (r *resolver) searchVectors(m *model.Model, seen map[*model.Model]bool, dep
 	for i := range m.Forces {
 		f := &m.Forces[i]
 		r.inspect("force", f.Label, f.At, f.Vector, f.From, f.To)
+	}
+	for i := range m.Shapes {
+		s := &m.Shapes[i]
+		if r.inspect("shape", s.Label, s.At, s.From, s.To, s.Normal); s.Type == "box" {
+			r.inspect("shape", s.Label, s.Size)
+		}
 	}
 	for _, d := range m.Defines {
 		r.inspect("definition", d.Label, d.Value)

@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,6 +57,55 @@ func (f *bodyPair) read(r *reader, n *node) {
 }
 
 func (f *bodyPair) write(w *writer) *node { return w.pair(w.text(f[0]), w.text(f[1])) }
+
+// bounds are a least and a greatest value.
+type bounds [2]model.Expr
+
+func (f *bounds) read(r *reader, n *node) {
+	const example = "[-90*deg, 90*deg] or [0, none]"
+	if elements := r.elements(r.visit(n), example); len(elements) != 2 {
+		r.fail(n, "expected two values, as in %s, but found %d", example, len(elements))
+	} else {
+		*f = bounds{r.expression(elements[0]), r.expression(elements[1])}
+	}
+}
+
+func (f *bounds) write(w *writer) *node {
+	if *f == (bounds{}) {
+		return nil
+	}
+	return w.pair(w.expression(cmp.Or(f[0], "none")), w.expression(cmp.Or(f[1], "none")))
+}
+
+// names are one name, or a list of them.
+type names []string
+
+func (f *names) read(r *reader, n *node) {
+	if n = r.visit(n); n.Kind != yaml.SequenceNode {
+		*f = names{r.text(n, "a name or a list of names")}
+		return
+	}
+	if len(n.Content) == 0 {
+		r.fail(n, "the list is empty")
+	}
+	for _, element := range r.elements(n, "") {
+		*f = append(*f, r.text(element, "a name"))
+	}
+}
+
+func (f *names) write(w *writer) *node {
+	list := &node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+	for _, name := range *f {
+		list.Content = append(list.Content, w.required(w.text(name), "the name of a shape"))
+	}
+	switch len(*f) {
+	case 0:
+		return nil
+	case 1:
+		return list.Content[0]
+	}
+	return list
+}
 
 type formatVersion struct{}
 

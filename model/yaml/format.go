@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,11 +16,12 @@ import (
 
 // Format returns the file for a model, from which [Parse] gives the same model
 // back. Included files are written inline. Go functions cannot be written.
+// The paths of meshes are written for a file at m.Position.
 func Format(m *model.Model) ([]byte, error) {
 	if m == nil {
 		return nil, errors.New("there is no model to write")
 	}
-	var w writer
+	w := writer{folder: filepath.Dir(m.Position)}
 	root := w.model(m)
 	if w.err != nil {
 		return nil, w.err
@@ -35,6 +37,8 @@ func Format(m *model.Model) ([]byte, error) {
 
 // A writer turns a model into nodes.
 type writer struct {
+	// folder is where the paths of meshes start.
+	folder      string
 	depth, size int
 	err         error
 }

@@ -28,11 +28,17 @@ func init() {
 		{"gravity", func(m *model.Model) field { return placed{(*expression)(&m.Gravity), &m.GravityPosition} }},
 		{"define", func(m *model.Model) field { return definitions{"definition", &m.Defines} }},
 		{"points", func(m *model.Model) field { return definitions{"point", &m.Points} }},
+		{"curves", func(m *model.Model) field {
+			return section[model.Curve]{"curve", &m.Curves, curveKeys, m.Curve, func(c *model.Curve) *model.Label { return &c.Label }}
+		}},
 		{"bodies", func(m *model.Model) field {
 			return section[model.Body]{"body", &m.Bodies, bodyKeys, m.Body, func(b *model.Body) *model.Label { return &b.Label }}
 		}},
 		{"joints", func(m *model.Model) field {
 			return section[model.Joint]{"joint", &m.Joints, jointKeys, m.Joint, func(j *model.Joint) *model.Label { return &j.Label }}
+		}},
+		{"shapes", func(m *model.Model) field {
+			return section[model.Shape]{"shape", &m.Shapes, shapeKeys, m.Shape, func(s *model.Shape) *model.Label { return &s.Label }}
 		}},
 		{"subassemblies", func(m *model.Model) field {
 			return section[model.Subassembly]{"subassembly", &m.Subassemblies, subassemblyKeys, m.Subassembly, func(s *model.Subassembly) *model.Label { return &s.Label }}
@@ -72,7 +78,7 @@ var poseKeys = []key[model.Pose]{
 	{"rotate", func(p *model.Pose) field { return (*expression)(&p.Rotate) }},
 }
 
-var jointKeys = []key[model.Joint]{
+var jointKeys = append([]key[model.Joint]{
 	{"type", func(j *model.Joint) field { return (*word)(&j.Type) }},
 	{"bodies", func(j *model.Joint) field { return (*bodyPair)(&j.Bodies) }},
 	{"at", func(j *model.Joint) field { return (*expression)(&j.At) }},
@@ -86,6 +92,63 @@ var jointKeys = []key[model.Joint]{
 	{"radius", func(j *model.Joint) field { return (*expression)(&j.Radius) }},
 	{"normal", func(j *model.Joint) field { return (*expression)(&j.Normal) }},
 	{"plane", func(j *model.Joint) field { return (*expression)(&j.Plane) }},
+	{"coordinates", func(j *model.Joint) field {
+		add := func(name string, c model.Coordinate) *model.Coordinate {
+			c.Name = name
+			j.Coordinates = append(j.Coordinates, c)
+			return &j.Coordinates[len(j.Coordinates)-1]
+		}
+		return section[model.Coordinate]{"coordinate", &j.Coordinates, coordinateKeys, add, func(c *model.Coordinate) *model.Label { return &c.Label }}
+	}},
+}, embedded(passiveKeys, func(j *model.Joint) *model.Passive { return &j.Passive })...)
+
+var coordinateKeys = embedded(passiveKeys, func(c *model.Coordinate) *model.Passive { return &c.Passive })
+
+// embedded returns the keys of a struct as those of one that holds it.
+func embedded[Outer, Inner any](keys []key[Inner], inner func(*Outer) *Inner) (all []key[Outer]) {
+	for _, k := range keys {
+		all = append(all, key[Outer]{k.name, func(outer *Outer) field { return k.field(inner(outer)) }})
+	}
+	return all
+}
+
+var passiveKeys = []key[model.Passive]{
+	{"limits", func(p *model.Passive) field { return (*bounds)(&p.Limits) }},
+	{"stop", func(p *model.Passive) field { return record[model.Stop]{&p.Stop, stopKeys} }},
+	{"friction", func(p *model.Passive) field { return (*expression)(&p.Friction) }},
+	{"armature", func(p *model.Passive) field { return (*expression)(&p.Armature) }},
+	{"stiffness", func(p *model.Passive) field { return (*expression)(&p.Stiffness) }},
+	{"damping", func(p *model.Passive) field { return (*expression)(&p.Damping) }},
+	{"rest", func(p *model.Passive) field { return (*expression)(&p.Rest) }},
+}
+
+var stopKeys = []key[model.Stop]{
+	{"stiffness", func(s *model.Stop) field { return (*expression)(&s.Stiffness) }},
+	{"damping", func(s *model.Stop) field { return (*expression)(&s.Damping) }},
+	{"restitution", func(s *model.Stop) field { return (*expression)(&s.Restitution) }},
+}
+
+var shapeKeys = []key[model.Shape]{
+	{"type", func(s *model.Shape) field { return (*word)(&s.Type) }},
+	{"body", func(s *model.Shape) field { return (*word)(&s.Body) }},
+	{"at", func(s *model.Shape) field { return (*expression)(&s.At) }},
+	{"rotate", func(s *model.Shape) field { return (*expression)(&s.Rotate) }},
+	{"size", func(s *model.Shape) field { return (*expression)(&s.Size) }},
+	{"radius", func(s *model.Shape) field { return (*expression)(&s.Radius) }},
+	{"length", func(s *model.Shape) field { return (*expression)(&s.Length) }},
+	{"from", func(s *model.Shape) field { return (*expression)(&s.From) }},
+	{"to", func(s *model.Shape) field { return (*expression)(&s.To) }},
+	{"normal", func(s *model.Shape) field { return (*expression)(&s.Normal) }},
+	{"file", func(s *model.Shape) field { return meshFile{s} }},
+	{"scale", func(s *model.Shape) field { return (*expression)(&s.Scale) }},
+	{"color", func(s *model.Shape) field { return (*color)(&s.Color) }},
+}
+
+var curveKeys = []key[model.Curve]{
+	{"x", func(c *model.Curve) field { return (*expression)(&c.X) }},
+	{"y", func(c *model.Curve) field { return (*expression)(&c.Y) }},
+	{"interpolation", func(c *model.Curve) field { return (*word)(&c.Interpolation) }},
+	{"outside", func(c *model.Curve) field { return (*word)(&c.Outside) }},
 }
 
 var forceKeys = []key[model.Force]{
@@ -104,6 +167,17 @@ var forceKeys = []key[model.Force]{
 	{"at", func(f *model.Force) field { return (*expression)(&f.At) }},
 	{"vector", func(f *model.Force) field { return (*expression)(&f.Vector) }},
 	{"frame", func(f *model.Force) field { return (*word)(&f.Frame) }},
+	{"angular", func(f *model.Force) field { return record[model.Angular]{&f.Angular, angularKeys} }},
+	{"rotate", func(f *model.Force) field { return (*expression)(&f.Rotate) }},
+	{"shapes", func(f *model.Force) field { return (*names)(&f.Shapes) }},
+	{"against", func(f *model.Force) field { return (*names)(&f.Against) }},
+	{"friction", func(f *model.Force) field { return (*expression)(&f.Friction) }},
+	{"restitution", func(f *model.Force) field { return (*expression)(&f.Restitution) }},
+}
+
+var angularKeys = []key[model.Angular]{
+	{"stiffness", func(a *model.Angular) field { return (*expression)(&a.Stiffness) }},
+	{"damping", func(a *model.Angular) field { return (*expression)(&a.Damping) }},
 }
 
 var stateKeys = []key[model.State]{

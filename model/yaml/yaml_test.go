@@ -112,7 +112,7 @@ func forgetPositions(v reflect.Value) {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if strings.HasSuffix(v.Type().Field(i).Name, "Position") {
+			if name := v.Type().Field(i).Name; strings.HasSuffix(name, "Position") || name == "Folder" {
 				v.Field(i).SetZero()
 			}
 			forgetPositions(v.Field(i))
@@ -143,7 +143,7 @@ func fill(v reflect.Value, count *int, nested bool) {
 			fill(v.Field(i), count, nested)
 		}
 		if m, ok := v.Addr().Interface().(*model.Model); ok {
-			m.Functions, m.InitialConditions[0].Name = nil, ""
+			m.Functions, m.InitialConditions[0].Name, m.Shapes[0].Folder = nil, "", ""
 		}
 	}
 }
