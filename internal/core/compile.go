@@ -12,7 +12,8 @@ import (
 )
 
 // Compile compiles and assembles a mechanism, which was resolved from source's
-// model. If it turns out to have freedoms or parameters that must be held, it compiles again.
+// model. If it turns out to have freedoms or parameters that must be held,
+// or loops that can be straightened, it compiles again.
 func Compile(source Source, m *mechanism.Mechanism) (*System, error) {
 	e, err := source.Coordinates.Derive(m)
 	if err != nil {
@@ -22,7 +23,10 @@ func Compile(source Source, m *mechanism.Mechanism) (*System, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.study(e); err != nil {
+	err = s.study(e)
+	if straight, equations := s.straightened(); straight != nil {
+		s, e, m, source = straight, equations, equations.Mechanism, straight.source
+	} else if err != nil {
 		return nil, err
 	}
 	if source.Holds = s.mobility.Holds; !source.Holds.Empty() {
@@ -58,6 +62,23 @@ func assemble(source Source, e *coords.Equations) (*System, error) {
 	machine.Run(s.entries.Reset)
 	s.initial[s.layout.Insist] = 0
 	return s, nil
+}
+
+// straightened returns the system with its misaligned loops mended, or nil if not all can be.
+func (s *System) straightened() (*System, *coords.Equations) {
+	source := s.source
+	if source.Straightening = s.mobility.Straightening; source.Straightening.Empty() {
+		return nil, nil
+	}
+	e, err := source.Equations()
+	if err != nil {
+		return nil, nil
+	}
+	straight, err := assemble(source, e)
+	if err != nil || straight.study(e) != nil || len(straight.mobility.Misaligned) > 0 || straight.mobility.Freedom == 0 {
+		return nil, nil
+	}
+	return straight, e
 }
 
 // study analyses the initial pose. Velocities and accelerations may have failed,

@@ -24,6 +24,8 @@ type Source struct {
 	Engine      engine.Options
 	// Holds keeps still the freedoms that have no inertia. [Compile] finds them.
 	Holds mobility.Holds
+	// Straightening mends misaligned loops. [Compile] finds it.
+	Straightening mobility.Straightening
 }
 
 // Equations derives the equations afresh, in a graph of their own.
@@ -32,6 +34,7 @@ func (s *Source) Equations() (*coords.Equations, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Straightening.Apply(m)
 	s.Holds.Apply(m)
 	return s.Coordinates.Derive(m)
 }

@@ -20,6 +20,8 @@ const (
 	harmless = 1e-11
 	// askew is the largest angle in rad by which two axes can be meant to agree.
 	askew = 0.03
+	// mostCompared bounds the joints that each axis is compared with.
+	mostCompared = 200
 )
 
 // finding is what an excursion shows of a block.
@@ -85,7 +87,6 @@ func misalignment(m *mechanism.Mechanism, joints []joint, w weakness) *Remark {
 // oddAxis returns the joint whose axis most often just misses being parallel or
 // perpendicular to another's, and the largest such miss in rad.
 func oddAxis(joints []joint, among []int) (culprit int, angle float64) {
-	const mostCompared = 200
 	among = slices.DeleteFunc(slices.Clone(among), func(i int) bool { return joints[i].kind > mechanism.Cylindrical })
 	most := 1
 	for _, i := range among {

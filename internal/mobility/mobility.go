@@ -34,6 +34,8 @@ type Report struct {
 	Redundancies []string
 	// Misaligned has a remark for each set of loops that is.
 	Misaligned []*Remark
+	// Straightening may mend those loops.
+	Straightening Straightening
 	// Holds must be applied to the mechanism before it can be simulated.
 	Holds Holds
 
@@ -171,6 +173,7 @@ func (a *analysis) studyLoops() {
 		case f.misaligned.joints != nil:
 			f.misaligned.joints = pick(block, f.misaligned.joints)
 			a.Misaligned = append(a.Misaligned, misalignment(a.m, a.whole.joints, f.misaligned))
+			a.Straightening.add(a.m, slices.Sorted(slices.Values(block)))
 		case f.singular != nil:
 			a.singular = append(a.singular, pick(block, f.singular))
 		case s.dependent() > 0 && s.rank() < l.columns:
