@@ -40,8 +40,12 @@ func describe(s mbs.Summary) string {
 	if s.Name != "" {
 		text = fmt.Appendf(text, "model:       %s\n", s.Name)
 	}
-	text = fmt.Appendf(text, "variables:   %d\nconstraints: %d\nfreedom:     %d\nredundant:   %d\nstates:      %d\n",
-		s.Variables, s.Constraints, s.Freedom, s.Redundant, s.States)
+	text = fmt.Appendf(text, "variables:   %d\nconstraints: %d\nfreedom:     %d\nredundant:   %d\n",
+		s.Variables, s.Constraints, s.Freedom, s.Redundant)
+	if len(s.Redundancies) > 0 {
+		text = fmt.Appendf(text, "  among:     %s\n", listNames(s.Redundancies))
+	}
+	text = fmt.Appendf(text, "states:      %d\n", s.States)
 	text = fmt.Appendf(text, "parameters:  %s\ninputs:      %s\noutputs:     %s\nwarnings:    %d\n",
 		listNames(s.Parameters), listNames(s.Inputs), listNames(s.Outputs), len(s.Warnings))
 	return string(text)

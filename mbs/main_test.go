@@ -102,7 +102,9 @@ func TestCheck(t *testing.T) {
 
 	// Grübler's count for six hinges in a spatial loop is zero, yet Bricard's linkage moves.
 	o = succeed(t, "check", testkit.Path("testdata", "bricard.yaml"))
-	assert.Contains(t, o.stdout, "freedom:     1\nredundant:   1\n")
+	assert.Contains(t, o.stdout, "freedom:     1\nredundant:   1\n  among:     ")
+
+	succeed(t, "check", tempFile(t, "solver.yaml", "bodies: {bob: {mass: 1, center: [0, 0]}}\nsimulation: {solver: unrolled}\n"))
 
 	o = call(t, "check", tempFile(t, "bad.yaml", "bodies:\n  bob: {mass: -1, center: [0, 0]}\n"))
 	assert.Equal(t, failure, o.status)

@@ -135,7 +135,7 @@ func (r *resolver) setSimulation(s *model.Simulation) {
 		Formulation: choice("formulation", s.Formulation, "index3 index1"),
 		Integrator:  choice("integrator", s.Integrator, "trapezoidal genalpha rk4"),
 		Coords:      choice("coords", s.Coords, "natural mixed"),
-		Solver:      choice("solver", s.Solver, "auto dense sparse"),
+		Solver:      choice("solver", s.Solver, "auto dense sparse unrolled"),
 	}
 	if s.Rho != "" {
 		r.Simulation.Rho = new(number("rho", s.Rho, "from 0 to 1", func(v float64) bool { return 0 <= v && v <= 1 }))
