@@ -53,6 +53,23 @@ func TestAFailedStepNamesItsCulpritAndKeepsTheState(t *testing.T) {
 	}
 }
 
+func TestSpeedsThatComeIntoConflictStopTheRun(t *testing.T) {
+	for _, variant := range singleOptions {
+		sim := simulate(t, sliderCrank+"initial: [main.angle = 1]\nconstraints: {ram: der(bore.travel) = 0.1*t^2, brake: der(main.angle) = 0}", variant.options)
+		var failure *mbs.SimulationError
+		require.ErrorAs(t, sim.StepTo(1), &failure, variant.name)
+		require.Equal(t, "ram", failure.Culprit.Name, "%s: %v", variant.name, failure)
+	}
+}
+
+func TestAPrescribedSpeedMayJump(t *testing.T) {
+	for _, variant := range singleOptions {
+		sim := simulate(t, sliderCrank+"constraints:\n  motor: der(main.angle) = if(t < 0.2, 0, if(t < 0.6, 5, 0))", variant.options)
+		require.NoError(t, sim.StepTo(1), variant.name)
+		require.InDelta(t, 2, read(t, sim, "angle"), 0.01, variant.name)
+	}
+}
+
 func TestAModelThatCannotStartSaysWhy(t *testing.T) {
 	for extra, want := range map[string]string{
 		"initial: [bore.travel = -2.5]":                              "no pose within reach",

@@ -57,6 +57,9 @@ func (f Index1) Write(s *Step) error {
 		})
 		sound = sound.Mul(sym.Less(gap, sym.Const(widestGap*widestGap)))
 	}
+	if !f.SkipVelocityProjection {
+		sound = sound.Mul(s.speedsMet())
+	}
 	s.Accept(sound.Mul(penalty.Finite(e.Velocity, e.Acceleration)), remember)
 	return nil
 }

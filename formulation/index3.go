@@ -30,7 +30,7 @@ func (f Index3) Write(s *Step) error {
 	if n.err != nil {
 		return n.err
 	}
-	s.Accept(sound, func() {
+	s.Accept(sound.Mul(s.speedsMet()), func() {
 		if !f.SkipVelocityProjection {
 			n.ProjectVelocities()
 		}

@@ -23,9 +23,29 @@ const (
 	singularLeap = 3e-4
 	// A step that runs out of iterations is sound if within these.
 	soundChange, soundGap = 1e-5, 1e-4
+	// The share of a prescribed speed that a sound step may miss.
+	soundSpeed = 0.05
 	// A user who caps the iterations has chosen time over accuracy.
 	cappedChange, cappedGap = 1e-2, 1e-3
 )
+
+// speedsMet returns 0 if a constraint that prescribes a speed is far from met. Such
+// a conflict opens no gap that grows, so the bounds on gaps would let it pass.
+func (s *Step) speedsMet() sym.Expr {
+	met := sym.Const(1)
+	for _, c := range s.Equations.Constraints {
+		if c.Holonomic || c.Drift.IsZero() {
+			continue
+		}
+		speed := sym.Abs(c.Drift)
+		for _, t := range c.Row {
+			speed = speed.Add(sym.Abs(t.Value.Mul(s.Before.Velocity[t.Index])))
+		}
+		excess := sym.Abs(c.Velocity).Sub(speed.Scale(soundSpeed))
+		met = met.Mul(sym.LessEqual(c.Relative(excess).Mul(s.Size), sym.Const(closedGap)))
+	}
+	return met
+}
 
 // judge decides, after each iteration, how much of its change to take, whether to
 // factor again, and whether to stop. It compares squares.

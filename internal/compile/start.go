@@ -138,6 +138,7 @@ func (w *Writer) start() {
 	b.Invoke(miss)
 	b.Set(asked, missed)
 	w.projectVelocities()
+	w.projectVelocities() // nearly dependent rows converge slowly, which the first solution's size hides
 	b.Invoke(miss)
 	w.failUnless(sym.Not(sym.Less(asked.Scale(w.Weights.Precision.Contradiction), missed)), Contradicts)
 

@@ -114,6 +114,13 @@ func (s *System) ownConstraints() int {
 func positionOf(c coords.Constraint) sym.Expr { return c.Position }
 func velocityOf(c coords.Constraint) sym.Expr { return c.Velocity }
 
+func prescribedSpeedOf(c coords.Constraint) sym.Expr {
+	if c.Holonomic || c.Drift.IsZero() {
+		return sym.Expr{}
+	}
+	return c.Velocity
+}
+
 func (s *System) explainAssembly(failure *Error, value func(sym.Expr) float64, status int, starting bool) {
 	switch status {
 	case compile.Unassembled:
@@ -190,16 +197,21 @@ func (s *System) explainStep(failure *Error, memory []float64) {
 	drifted[s.layout.Interval] = h
 	stuck := s.insist(drifted, s.entries.Drift, s.entries.Close)
 	driver := s.worst(s.probe(stuck, 0), false, positionOf)
+	slipping := s.worst(s.probe(stuck, 0), false, prescribedSpeedOf)
 	locked := stuck[s.layout.Status] == compile.Unassembled && !math.IsNaN(driver.score)
 
 	const advice = "; try a shorter step, or check its signs and units"
 	switch {
 	case locked && (s.ownConstraints() > 0 || fastest.score < 0.5):
 		failure.blame(driver, "it cannot be met one step on; the mechanism has reached the end of its travel")
+	case stuck[s.layout.Status] != compile.Unassembled && slipping.score > 1e-4:
+		failure.blame(slipping, "no velocities satisfy it one step on; it contradicts the joints or another constraint")
 	case runaway.score > max(0.05, fastest.score), runaway.score > 0 && fastest.score == 0:
 		failure.blame(runaway, "the step diverges, as it changes too fast"+advice)
 	case strongest.score > 0:
 		failure.blame(strongest, "the step diverges, and this is what does the most work"+advice)
+	case fastest.score == 0 && s.ownConstraints() > 0:
+		failure.blame(s.worst(ahead, false, positionOf), "it jumps further than a step can follow; make it continuous, or try the index-3 formulation")
 	default:
 		failure.blame(fastest, "the step diverges, and this is what moves fastest; try a shorter step")
 	}
