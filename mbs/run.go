@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mbs"
+	"mbs/internal/audit"
 	"mbs/internal/core"
 	"mbs/internal/outfile"
 	"mbs/internal/progress"
@@ -113,6 +114,7 @@ func simulate(cmd *cobra.Command, sim *mbs.Simulator, run record.Run, out output
 	defer bar.Clear()
 
 	table, values := record.NewCSV(out, names), make([]float64, len(names))
+	energy := audit.NewEnergy((*core.Simulator)(sim), run.Plan.Rows)
 	begun, flushed := false, time.Now()
 	stepping, failed := record.Run{
 		Plan: run.Plan, Inputs: run.Inputs,
@@ -121,6 +123,7 @@ func simulate(cmd *cobra.Command, sim *mbs.Simulator, run record.Run, out output
 				return err
 			}
 			begun = true
+			energy.Row()
 			return table.Row(t, values)
 		},
 		Progress: func(share float64) {
@@ -134,6 +137,10 @@ func simulate(cmd *cobra.Command, sim *mbs.Simulator, run record.Run, out output
 	}
 	if err := table.Flush(); err != nil {
 		return stepping, err
+	}
+	if warning := energy.Warning(); warning != "" && failed == nil {
+		bar.Clear()
+		remark(cmd, "warning: %s", warning)
 	}
 	return stepping, errors.Join(failed, out.Commit())
 }
