@@ -90,6 +90,9 @@ func (m *Model) clone(copies map[*Model]*Model) *Model {
 	unshare(&c.Shapes)
 	unshare(&c.Curves)
 	unshare(&c.States)
+	unshare(&c.Sensors)
+	unshare(&c.Unknowns)
+	unshare(&c.Filter.Coordinates)
 	unshare(&c.Functions)
 	unshare(&c.Subassemblies)
 	for i := range c.Bodies {

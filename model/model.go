@@ -37,6 +37,11 @@ type Model struct {
 	Subassemblies     []Subassembly
 	Outputs           []Definition
 	Simulation        Simulation
+
+	// These describe a Kalman filter. Those of a subassembly are not used.
+	Sensors  []Sensor
+	Unknowns []Unknown
+	Filter   Filter
 }
 
 // Label identifies an element of a model in messages.

@@ -169,3 +169,12 @@ func Give(dst, port []float64, what string) error {
 	copy(dst, port)
 	return nil
 }
+
+// Memory returns all the slots.
+func (m *Machine) Memory() []float64 { return m.machine.Memory() }
+
+// Derive follows a change that was made to the parameters in the memory.
+func (m *Machine) Derive() {
+	entry, _ := m.Program.Program().Entry(program.Derive)
+	m.machine.Run(entry)
+}

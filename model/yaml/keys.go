@@ -52,6 +52,15 @@ func init() {
 		}},
 		{"initial", func(m *model.Model) field { return initialConditions{m} }},
 		{"outputs", func(m *model.Model) field { return definitions{"output", &m.Outputs} }},
+		{"sensors", func(m *model.Model) field {
+			return section[model.Sensor]{"sensor", &m.Sensors, sensorKeys, m.Sensor, func(s *model.Sensor) *model.Label { return &s.Label }}
+		}},
+		{"unknowns", func(m *model.Model) field {
+			return section[model.Unknown]{"unknown", &m.Unknowns, unknownKeys, m.Unknown, func(u *model.Unknown) *model.Label { return &u.Label }}
+		}},
+		{"filter", func(m *model.Model) field {
+			return placed{record[model.Filter]{&m.Filter, filterKeys}, &m.Filter.Position}
+		}},
 		{"simulation", func(m *model.Model) field {
 			return placed{record[model.Simulation]{&m.Simulation, simulationKeys}, &m.Simulation.Position}
 		}},
