@@ -26,6 +26,8 @@ func (r *resolver) call(n *syntax.Node) value {
 	for s := r.scope; s != nil; s = s.parent {
 		if e, ok := s.names[n.Name]; ok && e.kind == functionKind {
 			return r.callFunction(&s.Functions[e.index], n.Operands)
+		} else if ok && e.kind == curveKind {
+			return r.callCurve(s, e.index, n)
 		}
 	}
 	arity, known := arities[n.Name]
@@ -33,7 +35,7 @@ func (r *resolver) call(n *syntax.Node) value {
 	if isOperation {
 		arity = op.Arity()
 	} else if !known {
-		names := slices.Concat(slices.Sorted(maps.Keys(operations)), slices.Sorted(maps.Keys(arities)), r.visible(functionKind))
+		names := slices.Concat(slices.Sorted(maps.Keys(operations)), slices.Sorted(maps.Keys(arities)), r.visible(functionKind, curveKind))
 		r.fail("unknown function %.80q%s", n.Name, suggest.Hint(n.Name, names))
 	}
 	if got := len(n.Operands); got != arity && (op != sym.OpMin && op != sym.OpMax || got < 2) {

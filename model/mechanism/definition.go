@@ -156,6 +156,9 @@ func (r *resolver) checkDefinitions() {
 		for i := range s.slots {
 			r.slot(s, i)
 		}
+		for i := range s.Curves {
+			r.curve(s, i)
+		}
 		for i := range s.States {
 			r.States[s.firstStateIndex+i].Rate = s.slots[s.firstState+i].value.Vec[0]
 		}

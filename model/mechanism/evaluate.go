@@ -52,14 +52,9 @@ func (r *resolver) fixedVector(key string, text model.Expr) sym.Vec {
 	return r.vector(key, text, inGeometry)
 }
 
-// constants returns the entries of a list that is no vector, or a number alone.
-func (r *resolver) constants(key string, text model.Expr) []sym.Expr {
-	return r.entries(key, text, inGeometry)
-}
-
 // perAxis returns a list of n numbers, or one number n times.
-func (r *resolver) perAxis(key string, text model.Expr, n int, allowed uses) (v sym.Vec) {
-	entries := r.entries(key, text, allowed)
+func (r *resolver) perAxis(key string, text model.Expr, n int) (v sym.Vec) {
+	entries := r.constants(key, text)
 	if len(entries) != 1 && len(entries) != n {
 		r.fail("%s: expected one number or a list of %d, but found %d", key, n, len(entries))
 	}
@@ -75,7 +70,14 @@ func (r *resolver) positive(key string, text model.Expr) sym.Expr {
 	return e
 }
 
-func (r *resolver) entries(key string, text model.Expr, allowed uses) (entries []sym.Expr) {
+func (r *resolver) nonNegative(key string, text model.Expr) sym.Expr {
+	e := r.constant(key, text)
+	r.require(isNonNegative(e), "the "+key+" must not be negative")
+	return e
+}
+
+// constants returns the entries of a list that is no vector, or a number alone.
+func (r *resolver) constants(key string, text model.Expr) (entries []sym.Expr) {
 	r.key = key
 	if tree := r.tree(text); tree.Kind == syntax.List {
 		for _, element := range tree.Operands {
@@ -87,7 +89,7 @@ func (r *resolver) entries(key string, text model.Expr, allowed uses) (entries [
 		entries = append(entries, r.asNumber(v))
 	}
 	for _, e := range entries {
-		r.admit(e, allowed)
+		r.admit(e, inGeometry)
 	}
 	r.key = ""
 	return entries
@@ -277,6 +279,8 @@ func (r *resolver) asQuantity(v value) value {
 		return vector(r.resultVector(&r.Functions[v.index]))
 	case conditionKind:
 		r.fail("a comparison is only the first argument of if, as in if(a < b, x, y)")
+	case curveKind:
+		r.fail("a curve is not a value; call it, as in %s(t)", v.scope.Curves[v.index].Name)
 	case jointKind, forceKind, constraintKind:
 		r.fail("%s is not a value; add what is wanted of it%s", v.kind.withArticle(), suggest.Choices("", r.membersOf(v)))
 	default:

@@ -14,6 +14,8 @@ var forceForms = []form{
 	newForm("actuator", "joint effort", "coordinate"),
 	newForm("force", "body at vector", "frame"),
 	newForm("torque", "body vector", "frame"),
+	newForm("bushing", "bodies at", "stiffness damping angular rotate"),
+	newForm("contact", "against", "shapes friction restitution stiffness damping"),
 }
 
 func (r *resolver) checkForce(f *model.Force) {
@@ -22,10 +24,15 @@ func (r *resolver) checkForce(f *model.Force) {
 		{"stiffness", f.Stiffness != ""}, {"damping", f.Damping != ""}, {"length", f.Length != ""}, {"tension", f.Tension != ""},
 		{"joint", f.Joint != ""}, {"coordinate", f.Coordinate != ""}, {"effort", f.Effort != ""},
 		{"body", f.Body != ""}, {"at", f.At != ""}, {"vector", f.Vector != ""}, {"frame", f.Frame != ""},
+		{"angular", f.Angular != model.Angular{}}, {"rotate", f.Rotate != ""},
+		{"shapes", len(f.Shapes) > 0}, {"against", len(f.Against) > 0}, {"friction", f.Friction != ""}, {"restitution", f.Restitution != ""},
 	})
 }
 
 func (r *resolver) addLoads() {
+	for _, t := range r.tasks {
+		r.finish(t)
+	}
 	for _, s := range r.scopes {
 		for i := range s.Forces {
 			f := &s.Forces[i]
@@ -57,6 +64,12 @@ func (r *resolver) pointLoad(body int, at, force sym.Vec) {
 	}
 }
 
+func (r *resolver) torqueLoad(body int, torque sym.Vec) {
+	if body != Ground && torque != (sym.Vec{}) {
+		r.load(r.rotationMeasure(body), torque)
+	}
+}
+
 // loadVector returns a force's vector in world axes.
 func (r *resolver) loadVector(f *model.Force) sym.Vec {
 	v := r.vector("vector", f.Vector, inLoads)
@@ -74,9 +87,7 @@ func (r *resolver) torque(f *model.Force) {
 	} else if torque[2] = r.number("vector", f.Vector, inLoads); f.Frame != "" {
 		r.reference(bodyKind, f.Frame) // all planar frames share z
 	}
-	if body != Ground {
-		r.load(r.rotationMeasure(body), torque.Map(r.scope.frame.handed))
-	}
+	r.torqueLoad(body, torque.Map(r.scope.frame.handed))
 }
 
 func (r *resolver) actuator(f *model.Force) {

@@ -89,7 +89,7 @@ func (r *resolver) addJoints() {
 				}
 				r.require(isPositive(joint.Length), "the length of a distance joint must be positive")
 			default:
-				joint.First = newFrame(r.jointPoint(j, info.sides), r.drawnAxes(j, joint.Type))
+				joint.First = newFrame(r.jointPoint(j.At, info.sides), r.drawnAxes(j, joint.Type))
 				joint.Second = joint.First
 			}
 			joint.First.Body, joint.Second.Body = info.sides[0].body, info.sides[1].body
@@ -100,20 +100,20 @@ func (r *resolver) addJoints() {
 }
 
 // jointPoint returns where a joint is drawn. That may be a named point of one of its parts.
-func (r *resolver) jointPoint(j *model.Joint, sides [2]side) sym.Vec {
+func (r *resolver) jointPoint(at model.Expr, sides [2]side) sym.Vec {
 	if sides[0].part != nil || sides[1].part != nil {
-		if _, named := r.namedPoint(r.scope, string(j.At)); !named {
+		if _, named := r.namedPoint(r.scope, string(at)); !named {
 			for _, s := range sides {
 				if s.part == nil {
 					continue
 				}
-				if p, ok := r.ownPoint(s.part, string(j.At)); ok {
+				if p, ok := r.ownPoint(s.part, string(at)); ok {
 					return s.part.placed.point(p)
 				}
 			}
 		}
 	}
-	return r.worldPoint("at", j.At)
+	return r.worldPoint("at", at)
 }
 
 func newFrame(origin sym.Vec, axes sym.Mat) Frame {

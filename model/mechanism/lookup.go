@@ -145,8 +145,9 @@ func (r *resolver) namedPoint(s *scope, name string) (sym.Vec, bool) {
 	return sym.Vec{}, false
 }
 
-// reference returns the body or joint that text names. A name need not be fit for expressions.
-func (r *resolver) reference(k kind, text string) value {
+// reference returns the element of kind k, or of one of the others, that text
+// names. A name need not be fit for expressions.
+func (r *resolver) reference(k kind, text string, others ...kind) value {
 	if text == "" {
 		r.fail("the %s is missing", k)
 	}
@@ -159,9 +160,9 @@ func (r *resolver) reference(k kind, text string) value {
 		}
 	}
 	if !ok {
-		r.fail("unknown %s %.80q%s", k, text, suggest.Hint(text, r.visible(k)))
+		r.fail("unknown %s %.80q%s", k, text, suggest.Hint(text, r.visible(append([]kind{k}, others...)...)))
 	}
-	if v.kind != k {
+	if v.kind != k && !slices.Contains(others, v.kind) {
 		r.fail("%q is %s, not %s", text, v.kind.withArticle(), k.withArticle())
 	}
 	return v

@@ -1,6 +1,10 @@
 package mechanism
 
-import "mbs/sym"
+import (
+	"cmp"
+
+	"mbs/sym"
+)
 
 var axisNames = [3]string{"x", "y", "z"}
 
@@ -84,7 +88,12 @@ func (r *resolver) direction(body int, v sym.Vec) sym.Vec {
 	if body == Ground || v == (sym.Vec{}) || r.Planar && v[0].IsZero() && v[1].IsZero() {
 		return v
 	}
-	return r.measured(Measure{Kind: Direction, Body: body, At: v}, r.Bodies[body].Name+".direction").Value
+	i := r.directionMeasure(body, v)
+	return r.Measures[i].Value
+}
+
+func (r *resolver) directionMeasure(body int, v sym.Vec) int {
+	return r.measure(Measure{Kind: Direction, Body: body, At: v}, r.Bodies[body].Name+".direction")
 }
 
 // spin returns a body's angular velocity, in world axes.
@@ -103,10 +112,10 @@ func (r *resolver) kinetic() sym.Expr {
 	return r.measured(Measure{Kind: Kinetic}, "kinetic").Rate[0]
 }
 
-// potentialEnergy returns -g·Σ m c + Σ ½ k (l - l₀)², in J.
+// potentialEnergy returns -g·Σ m c and all elastic energy, in J.
 func (r *resolver) potentialEnergy() sym.Expr {
 	if r.needMotion(); !r.gravityKnown {
-		r.fail("gravity cannot depend on energy")
+		r.fail("%s cannot depend on energy", cmp.Or(r.key, "gravity"))
 	}
 	if r.potential == nil {
 		var terms []sym.Expr
@@ -118,7 +127,7 @@ func (r *resolver) potentialEnergy() sym.Expr {
 				terms = append(terms, r.springEnergy(s))
 			}
 		}
-		r.potential = new(sym.Sum(terms...))
+		r.potential = new(sym.Sum(append(terms, r.stored...)...))
 	}
 	return *r.potential
 }

@@ -41,10 +41,7 @@ func (r *resolver) member(n *syntax.Node, componentFollows bool) value {
 	case jointKind:
 		v, ok = r.jointMember(base, n.Name)
 	case forceKind:
-		r.needMotion()
-		if s := r.springs[base.scope.firstForce+base.index]; s != nil && n.Name == "length" {
-			v, ok = number(r.springLength(s)), true
-		}
+		v, ok = r.forceMember(base, n.Name)
 	case constraintKind:
 		r.needMotion()
 		v, ok = number(r.Constraints[base.scope.firstConstraint+base.index].Effort), n.Name == "effort"
@@ -81,9 +78,7 @@ func (r *resolver) membersOf(v value) []string {
 		r.needMotion()
 		return slices.Concat(coordinateNames[r.joints[v.scope.firstJoint+v.index].jointType], reactionNames)
 	case forceKind:
-		if v.scope.Forces[v.index].Type == "spring" {
-			return []string{"length"}
-		}
+		return forceMembers[v.scope.Forces[v.index].Type]
 	case constraintKind:
 		return []string{"effort"}
 	case vectorKind, resultsKind:
@@ -99,22 +94,26 @@ func (r *resolver) jointMember(joint value, name string) (value, bool) {
 		measure, sign := r.coordinate(joint, i)
 		return number(r.Measures[measure].Value[0].Mul(sign)), true
 	}
-	i := slices.Index(reactionNames, name)
-	if i < 0 {
+	if !slices.Contains(reactionNames, name) {
 		return value{}, false
 	}
-	frame := r.frameOf(r.scope)
 	force, torque := r.reaction(info)
+	return r.wrenchMember(force, torque, name), true
+}
+
+// wrenchMember returns one of reactionNames in the axes at hand, for a force and a torque in the world's.
+func (r *resolver) wrenchMember(force, torque sym.Vec, name string) value {
+	frame, i := r.frameOf(r.scope), slices.Index(reactionNames, name)
 	force, torque = frame.inverseDirection(force), frame.inverseDirection(torque).Map(frame.handed)
 	switch {
 	case name == "force":
-		return vector(force), true
+		return vector(force)
 	case name == "torque":
-		return r.axial(torque), true
+		return r.axial(torque)
 	case i < 3:
-		return number(force[i]), true
+		return number(force[i])
 	}
-	return number(torque[i-3]), true
+	return number(torque[i-3])
 }
 
 // axial returns an angular velocity or a torque, which is one number in a planar model.

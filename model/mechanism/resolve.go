@@ -49,6 +49,7 @@ func Resolve(m *model.Model) (resolved *Mechanism, err error) {
 	r.addUnknowns()
 
 	r.motionKnown = true
+	r.addElements()
 	r.setGravity(m)
 	r.checkDefinitions()
 	r.addRolling()
@@ -56,6 +57,7 @@ func Resolve(m *model.Model) (resolved *Mechanism, err error) {
 	r.addLoads()
 	r.addOutputs()
 	r.setSimulation(&m.Simulation)
+	r.checkStep()
 	r.prune()
 	return r.Mechanism, nil
 }
@@ -73,8 +75,21 @@ type resolver struct {
 	firstVector string
 
 	// These follow the model's elements, in the order of scopes.
-	joints  []joint
-	springs []*spring
+	joints   []joint
+	springs  []*spring
+	readings map[int]*reading
+	// pieces follows the ground and then the bodies, once something asks for it.
+	pieces   []*piece
+	shapesOn map[int][]chosenShape
+	curves   map[curveKey]*curve
+	tasks    []*task
+	// stored holds the elastic energies of all but the springs, in J.
+	stored []sym.Expr
+	// These serve warnings: of bodies that cannot roll, and see checkStep, asDrawn and startsElsewhere.
+	warned   map[int]bool
+	briefest *briefest
+	drawn    func(sym.Expr) float64
+	moves    *bool
 
 	// Geometry is settled first, and cannot refer to what these flag.
 	motionKnown, gravityKnown bool
@@ -119,6 +134,10 @@ func newResolver(m *model.Model) *resolver {
 		measures:  map[measureKey]int{},
 		calls:     map[string]int{},
 		guarded:   map[sym.Expr]bool{},
+		readings:  map[int]*reading{},
+		shapesOn:  map[int][]chosenShape{},
+		curves:    map[curveKey]*curve{},
+		warned:    map[int]bool{},
 	}
 	r.Time = r.variable("t", variable{uses: usesTime, rate: sym.Const(1)})
 	r.nominal = sym.Evaluation(func(v sym.Expr) float64 { return r.variables[v].nominal })

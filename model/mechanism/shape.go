@@ -22,7 +22,9 @@ func (r *resolver) addShapes() {
 	for _, s := range r.scopes {
 		for i := range s.Shapes {
 			r.enter(s, "shape", s.Shapes[i].Label)
-			r.Shapes = append(r.Shapes, r.shape(&s.Shapes[i]))
+			shape := r.shape(&s.Shapes[i])
+			r.shapesOn[shape.Frame.Body] = append(r.shapesOn[shape.Frame.Body], chosenShape{index: len(r.Shapes)})
+			r.Shapes = append(r.Shapes, shape)
 		}
 	}
 }
@@ -73,7 +75,7 @@ func (r *resolver) shape(s *model.Shape) Shape {
 			shape.Size = r.sides(s.Size, 2)
 		}
 	case Mesh:
-		shape.File, shape.Size = r.meshPath(s), r.perAxis("scale", cmp.Or(s.Scale, "1"), 3, inGeometry)
+		shape.File, shape.Size = r.meshPath(s), r.perAxis("scale", cmp.Or(s.Scale, "1"), 3)
 		r.require(isPositive(sym.Abs(shape.Size[0].Mul(shape.Size[1]).Mul(shape.Size[2]))), "the scale must not be zero")
 		if mirrored {
 			shape.Size[1] = shape.Size[1].Neg()
@@ -134,7 +136,7 @@ func (r *resolver) axesAbout(z sym.Vec) sym.Mat {
 }
 
 func (r *resolver) sides(text model.Expr, n int) sym.Vec {
-	size := r.perAxis("size", text, n, inGeometry)
+	size := r.perAxis("size", text, n)
 	for _, e := range size[:n] {
 		r.require(isPositive(e), "the size must be positive")
 	}

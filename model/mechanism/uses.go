@@ -55,6 +55,8 @@ type variable struct {
 	rate  sym.Expr
 	scope *scope
 	slot  int
+	// owner is the task that is yet to set the rate of an element's state.
+	owner *task
 }
 
 // A fact is what is known of a node. Its depth is zero until then.
@@ -186,6 +188,7 @@ func (r *resolver) der(e sym.Expr) sym.Expr {
 }
 
 func (r *resolver) rateOf(e sym.Expr) sym.Expr {
+	r.finish(r.variables[e].owner)
 	v := r.variables[e]
 	if v.scope != nil {
 		return r.slot(v.scope, v.slot).Vec[0]
