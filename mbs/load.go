@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +12,7 @@ import (
 	"mbs/formulation"
 	"mbs/integrator"
 	"mbs/internal/method"
+	"mbs/internal/robot"
 	"mbs/model"
 	"mbs/model/yaml"
 )
@@ -32,6 +34,7 @@ type modelFlags struct {
 	coords, formulation, integrator, solver, engine choice
 	step, rho, tolerance, penalty                   number
 	threads, maxIterations                          number
+	robot                                           robotFlags
 }
 
 // addModelFlags gives a subcommand --set and the choices of method.
@@ -62,6 +65,7 @@ func addModelFlags(cmd *cobra.Command) *modelFlags {
 	flags.Var(&f.tolerance, "tolerance", "end Newton's iteration at a change below this share of the bodies' size")
 	flags.Var(&f.maxIterations, "max-iterations", "cap on the iterations of a step (default 25)")
 	flags.Var(&f.penalty, "penalty", "weight of a constraint over the mass that it may have to hold")
+	f.robot.add(cmd)
 	return f
 }
 
@@ -77,7 +81,7 @@ type loadedModel struct {
 // loadModel reads a model file, applies the flags and compiles it. Warnings go to
 // standard error. Each of edits may change the model first, to add outputs for example.
 func loadModel(cmd *cobra.Command, path string, flags *modelFlags, edits ...func(*model.Model) error) (*loadedModel, error) {
-	m, err := readModel(path)
+	m, err := readModel(cmd, path, flags)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +98,10 @@ func loadModel(cmd *cobra.Command, path string, flags *modelFlags, edits ...func
 		return nil, err
 	}
 	for _, warning := range l.system.Summary().Warnings {
-		remark(cmd, "warning: %s", warning)
+		// An importer has named such bodies already.
+		if !isRobotFile(path) || !strings.Contains(warning, robot.ImpossibleInertia) {
+			remark(cmd, "warning: %s", warning)
+		}
 	}
 	if _, damped := l.system.Options().Integrator.(integrator.GeneralizedAlpha); flags.rho.given && !damped {
 		remark(cmd, "warning: --rho has no effect without --integrator genalpha")
@@ -103,7 +110,15 @@ func loadModel(cmd *cobra.Command, path string, flags *modelFlags, edits ...func
 }
 
 // readModel reads a model in any of the formats that the command knows.
-func readModel(path string) (*model.Model, error) { return yaml.Load(path) }
+func readModel(cmd *cobra.Command, path string, flags *modelFlags) (*model.Model, error) {
+	if isRobotFile(path) {
+		return flags.robot.read(cmd, path)
+	}
+	if flags.robot != (robotFlags{}) {
+		return nil, usagef("--ideal and --floating are for URDF and MJCF files")
+	}
+	return yaml.Load(path)
+}
 
 // apply sets the model's parameters, and returns options with which each flag
 // overrides its own key of the simulation section and no other.
