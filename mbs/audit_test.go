@@ -38,6 +38,7 @@ func TestARunThatLosesEnergySaysSo(t *testing.T) {
 		{"true parallelogram", parallelogram, "", false},
 		{"at rest", parallelogram, "--set speed=0", false},
 		{"at rest, without gravity", strings.NewReplacer("-9.81", "0", "der(a.angle) = speed", "a.angle = 1").Replace(parallelogram), "", false},
+		{"gravity that grows", strings.Replace(parallelogram, "-9.81", "-9*t", 1), "", false},
 		{"rounded parallelogram", parallelogram, "--set miss=1e-5", true},
 		{"damped", parallelogram + "forces: {drag: {type: actuator, joint: a, effort: -der(a.angle)}}", "", false},
 		{"a radian a step", wheel, "", true},

@@ -8,6 +8,7 @@ import (
 
 	"mbs/internal/core"
 	"mbs/model"
+	"mbs/sym"
 )
 
 const (
@@ -40,7 +41,7 @@ func NewEnergy(sim *core.Simulator, rows int64) *Energy {
 
 // conservative reports whether only gravity and undamped springs do work in a model.
 func conservative(m *model.Model) bool {
-	return len(m.Inputs)+len(m.Constraints) == 0 &&
+	return len(m.Inputs)+len(m.Constraints)+len(m.States) == 0 &&
 		!slices.ContainsFunc(m.Forces, func(f model.Force) bool { return f.Type != "spring" || f.Damping != "" || f.Tension != "" }) &&
 		!slices.ContainsFunc(m.Joints, func(j model.Joint) bool { return j.Passive != model.Passive{} || j.Coordinates != nil }) &&
 		!slices.ContainsFunc(m.Subassemblies, func(s model.Subassembly) bool { return s.Include == nil || !conservative(s.Include) })
@@ -66,6 +67,9 @@ func (w *Energy) Warning() string {
 	e, err := source.Equations()
 	if err != nil || len(e.Position) != len(layout.Position) || len(e.Discrete) != len(layout.Discrete) {
 		return ""
+	}
+	if timed := sym.Dependence(func(v sym.Expr) bool { return v == e.Mechanism.Time }); timed(e.Outputs[len(e.Outputs)-1]) {
+		return "" // gravity varies
 	}
 	var first, change, kinetic, speed float64
 	for i, state := range w.states {

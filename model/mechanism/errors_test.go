@@ -41,7 +41,7 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		{planar + joint("type: prismatic, at: O, axis: [0, 0]"), `axis: the direction must not be zero`},
 		{planar + joint("type: distance, from: O, to: O"), `must be positive`},
 		{planar + joint("type: rolling, at: O, radius: 0"), `the radius must be positive`},
-		{spatial + joint("type: revolute, at: O"), `the key "axis" is missing`},
+		{spatial + joint("type: revolute, at: O"), `the key "axis" is missing; the model is spatial, as`},
 		{spatial + joint("type: universal, at: O, axes: [[1, 0, 0], [1, 1, 0]]"), `must be perpendicular`},
 		{spatial + joint("type: revolute, mate: [O, O], axis: P, references: [P, P]"), `must not lie along its axis`},
 		{spatial + joint("type: rolling, at: O, radius: 1, axis: [0, 0, 1]"), `must not lie flat`},

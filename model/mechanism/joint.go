@@ -58,6 +58,8 @@ func (r *resolver) readJoint(j *model.Joint) joint {
 		r.fail("give either axis or axes")
 	case !mated && (hasReferences || hasAxes && t != Universal || hasAxis && t == Fixed):
 		r.fail("these directions are for a joint that has mate in place of at")
+	case needsAxis && !hasAxis && !hasAxes && t == Revolute && r.firstVector != "":
+		r.fail(`the key "axis" is missing; the model is spatial, as %s has 3 elements`, r.firstVector)
 	case needsAxis && !hasAxis && !hasAxes:
 		r.fail(`the key "axis" is missing`)
 	case r.Planar && t != Prismatic && (hasAxis || hasAxes):
