@@ -28,11 +28,18 @@ func main() {
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newRunCommand(),
+		newViewCommand(),
+		newPlotCommand(),
+		newSweepCommand(),
 		newCheckCommand(),
 		newExplainCommand(),
+		newImportCommand(),
 		newStaticCommand(),
 		newLinearizeCommand(),
 		newFitCommand(),
+		newEstimateCommand(),
+		newFMUCommand(),
+		newGenCommand(),
 	}
 }
 
