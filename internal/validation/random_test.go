@@ -76,6 +76,13 @@ func TestEveryDrawingGivesTheSameAnswer(t *testing.T) {
 	})
 }
 
+// This machine starts with nearly dependent rows, on which projections converge slowly.
+func TestInitialSpeedsDoNotDependOnTheOrder(t *testing.T) {
+	m := randomMachine(95, recipe{})
+	plain, shuffled := start(t, drawing{}.model(m), mbs.Options{}), start(t, drawing{shuffled: true}.model(m), mbs.Options{})
+	requireClose(t, readAt(t, plain, 0), readAt(t, shuffled, 0), exact, "at the start")
+}
+
 func TestSetParameterEqualsCompilingAgain(t *testing.T) {
 	forMachines(t, 4, recipe{}, func(t *testing.T, m *machine, seed int) {
 		d, end := drawing{parametric: true, turn: float64(seed % 2), whole: seed%4 < 2}, horizon(t, m)
