@@ -1,6 +1,6 @@
 /* The FMI 3.0 Co-Simulation interface. */
 
-#ifndef DISABLE_PREFIX
+#if !defined DISABLE_PREFIX && !defined FMI3_FUNCTION_PREFIX
 #define FMI3_FUNCTION_PREFIX @_
 #endif
 #include "fmi3Functions.h"
