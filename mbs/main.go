@@ -39,6 +39,7 @@ func subcommands() []*cobra.Command {
 		newFitCommand(),
 		newEstimateCommand(),
 		newFMUCommand(),
+		newMEXCommand(),
 		newGenCommand(),
 	}
 }
