@@ -130,8 +130,10 @@ func (p *printer) instruction(instruction program.Instruction) {
 		p.used["m"] = true
 		p.line(p.call, hook.ID, hook.Camel, number, f.Results.Start, hook.Results, f.Arguments.Start, f.Arguments.Len)
 	case program.Factor:
+		p.used["m"] = true
 		p.line(p.factor, in.Matrix)
 	case program.Solve:
+		p.used["m"] = true
 		p.line(p.solve, in.Matrix, in.Vector.Start)
 	}
 }
