@@ -37,7 +37,8 @@ type Options struct {
 	Main *Main
 	// Functions, if not nil, adds inverse dynamics, the mass matrix and Jacobians.
 	Functions *Functions
-	// Observer adds the Kalman filter that the model describes. It excludes Main and Functions.
+	// Observer adds the Kalman filter that the model describes. It excludes
+	// Functions. A main program has no readings, and prints the plain simulation.
 	Observer bool
 	// Single prints C in float32, with penalties scaled for it. The model is first run that
 	// way beside float64, and refused if they part by over 1 %. Compile it with
@@ -74,9 +75,6 @@ func Generate(system *mbs.System, options Options) (Files, error) {
 	if options.Single && options.Language != C {
 		return nil, errors.New("single precision is for C alone")
 	}
-	if options.Observer && options.Main != nil {
-		return nil, errors.New("an observer needs readings, which a generated main program cannot supply; write your own")
-	}
 	request := source.Request{
 		Name: options.Name, Language: string(options.Language), Observer: options.Observer, Single: options.Single,
 	}
@@ -96,10 +94,11 @@ func Generate(system *mbs.System, options Options) (Files, error) {
 		if err != nil {
 			return nil, fmt.Errorf("main program: %w", err)
 		}
-		if main.Omit < 0 || main.Omit > len(unit.Outputs) {
-			return nil, fmt.Errorf("main program: cannot omit %d of %d outputs", main.Omit, len(unit.Outputs))
+		outputs := len(system.Summary().Outputs) // an observer adds its own after these
+		if main.Omit < 0 || main.Omit > outputs {
+			return nil, fmt.Errorf("main program: cannot omit %d of %d outputs", main.Omit, outputs)
 		}
-		unit.Plan, unit.Printed = &plan, len(unit.Outputs)-main.Omit
+		unit.Plan, unit.Printed = &plan, outputs-main.Omit
 	}
 	printed, err := unit.Print(request.Language)
 	var files Files

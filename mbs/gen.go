@@ -64,8 +64,8 @@ func (f *genFlags) check() error {
 		return usagef("--coordinates, --jacobian and --actuators need --functions")
 	case f.precision.value == "single" && f.language.value != "c":
 		return usagef("--precision single needs --lang c")
-	case f.observer && (f.main || f.functions):
-		return usagef("--observer excludes --main and --functions; generate those apart, with another --name")
+	case f.observer && f.functions:
+		return usagef("--observer excludes --functions; generate them apart, with another --name")
 	case f.name != "":
 		if err := source.CheckPrefix(f.name); err != nil {
 			return usagef("--name: %w", err)
