@@ -96,10 +96,7 @@ int main(void) {
 }`)
 }
 
-// A gyroscope on a swinging rod reveals gravity, which the filter's model has wrong.
-// Its readings come from a second simulator.
-func TestSinglePrecisionObserverFindsAParameter(t *testing.T) {
-	m, err := yaml.Parse("rod.yaml", []byte(`
+const observedRod = `
 parameters: {g: 8}
 gravity: [0, -g]
 bodies: {rod: {mass: 1, rod: [[0, 0], [1, 0]]}}
@@ -107,7 +104,12 @@ joints: {pivot: {type: revolute, bodies: [ground, rod], at: [0, 0]}}
 outputs: {rate: rod.wz}
 sensors: {gyro: {type: gyroscope, body: rod, noise: 0.01}}
 unknowns: {g: {deviation: 2}}
-filter: {deviation: 0.01, noise: 0.01}`))
+filter: {deviation: 0.01, noise: 0.01}`
+
+// A gyroscope on a swinging rod reveals gravity, which the filter's model has wrong.
+// Its readings come from a second simulator.
+func TestSinglePrecisionObserverFindsAParameter(t *testing.T) {
+	m, err := yaml.Parse("rod.yaml", []byte(observedRod))
 	require.NoError(t, err)
 	files, err := generateSingle(t, m, codegen.Options{Observer: true})
 	require.NoError(t, err)

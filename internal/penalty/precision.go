@@ -28,7 +28,7 @@ type Precision struct {
 func PrecisionOf(single bool) Precision {
 	if single {
 		return Precision{
-			Ratio: 100, WidestRatio: 3e4, LeastRatio: 10, Slack: 1e-6, Solved: 1e-6, Noise: 2e-6,
+			Ratio: 30, WidestRatio: 3e4, LeastRatio: 10, Slack: 1e-6, Solved: 1e-6, Noise: 2e-6,
 			ClosedGap: 3e-7, LooseGap: 5e-5, Contradiction: 2e-3, Regularization: 2e-6,
 		}
 	}
