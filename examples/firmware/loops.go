@@ -56,12 +56,13 @@ func largest(budget float64, cost func(n int) (float64, error)) (int, error) {
 }
 
 // largestAt finds the most loops whose worst step fits a period, over 2 s and so
-// through the first singular poses.
-func largestAt(rate float64) (int, figures, error) {
-	tried := map[int]figures{}
-	loops, err := largest(clock/cyclesPerInstruction/rate, func(n int) (worst float64, err error) {
-		tried[n], err = measureLoops(n, 1/rate, int(2*rate))
-		return tried[n]["worst"], err
+// through the first singular poses. It prints each size that it tries.
+func largestAt(rate float64) (int, error) {
+	return largest(clock/cyclesPerInstruction/rate, func(n int) (float64, error) {
+		f, err := measureLoops(n, 1/rate, int(2*rate))
+		if err == nil {
+			printLoops(fmt.Sprint("N = ", n), f)
+		}
+		return f["worst"], err
 	})
-	return loops, tried[loops], err
 }

@@ -81,9 +81,9 @@ func run(rate float64) error {
 		}
 	}
 	if rate != 0 {
-		loops, f, err := largestAt(rate)
+		loops, err := largestAt(rate)
 		if err == nil {
-			printLoops(fmt.Sprintf("%d loops fit %g Hz", loops, rate), f)
+			fmt.Printf("%d loops fit %g Hz\n", loops, rate)
 		}
 		return err
 	}
