@@ -28,10 +28,13 @@ type Filter struct {
 	machine   *chart.Machine
 	unscented *unscented
 
-	entries struct{ reset, euler, predict, correct, settle, estimate, survey int }
+	entries struct{ reset, euler, predict, correct, update, settle, estimate, survey int }
+	// fused says that the program has the entry update.
+	fused bool
 	// These are ports of the machine.
 	upper, diagonal, biases, target, correction, transition []float64
 	readings, innovations, used, estimates, deviations      []float64
+	interval                                                *float64
 	// changing lists what a failed call must put back, and backup holds it meanwhile.
 	changing, backup [][]float64
 }
@@ -50,7 +53,7 @@ func New(m *model.Model, options mbs.Options) (*Filter, error) {
 	machine := p.NewMachine()
 	port := machine.Port
 	f := &Filter{
-		program: p, sim: p.System.NewSimulator(), machine: machine,
+		program: p, sim: p.System.NewSimulator(), machine: machine, interval: &machine.Memory()[p.Layout().Interval],
 		upper: port(filter.Upper), diagonal: port(filter.Diagonal), biases: port(filter.Biases), target: port(filter.Target),
 		correction: port(filter.Correction), transition: port(filter.Transition), readings: port(filter.Readings),
 		innovations: port(filter.Innovations), used: port(filter.Used), estimates: port(filter.Estimates), deviations: port(filter.Deviations),
@@ -58,6 +61,7 @@ func New(m *model.Model, options mbs.Options) (*Filter, error) {
 	e := &f.entries
 	e.reset, e.predict, e.correct = p.Entry(filter.Reset), p.Entry(filter.Predict), p.Entry(filter.Correct)
 	e.settle, e.estimate, e.survey = p.Entry(filter.Settle), p.Entry(filter.Estimate), p.Entry(filter.Survey)
+	e.update, f.fused = p.Program.Program().Entry(filter.Update)
 	switch p.Type {
 	case filter.Discrete:
 		e.euler = p.Entry(filter.Euler)
@@ -106,11 +110,24 @@ func (f *Filter) Reset() {
 // Update is [Filter.Predict] and then [Filter.Correct]. If either fails, neither has any effect.
 func (f *Filter) Update(readings ...float64) error {
 	f.save()
-	err := f.predict(0)
-	if err == nil {
-		err = f.correct(readings)
+	return f.restoreOn(f.update(readings))
+}
+
+func (f *Filter) update(readings []float64) error {
+	some, err := f.take(readings)
+	if err != nil {
+		return err
 	}
-	return f.restoreOn(err)
+	if err := f.step(0); err != nil {
+		return err
+	}
+	if some && f.fused {
+		return f.weigh(f.entries.update)
+	}
+	if err := f.run(f.entries.predict); err != nil || !some {
+		return err
+	}
+	return f.weigh(f.entries.correct)
 }
 
 // Predict advances the estimate and its covariance by one step.
@@ -167,8 +184,15 @@ func (f *Filter) stepsTo(t float64, step func(end float64) error) error {
 	return nil
 }
 
-// predict takes one step, to the time end unless that is zero.
-func (f *Filter) predict(end float64) (err error) {
+func (f *Filter) predict(end float64) error {
+	if err := f.step(end); err != nil {
+		return err
+	}
+	return f.run(f.entries.predict)
+}
+
+// step moves the estimate by one step, to the time end unless that is zero.
+func (f *Filter) step(end float64) (err error) {
 	h := f.sim.StepSize()
 	if end > 0 {
 		h = end - f.Time()
@@ -186,36 +210,44 @@ func (f *Filter) predict(end float64) (err error) {
 	default:
 		err = f.sim.Step()
 	}
-	if err != nil {
-		return err
-	}
-	f.machine.Memory()[f.program.Layout().Interval] = h
-	return f.run(f.entries.predict)
+	*f.interval = h
+	return err
 }
 
 func (f *Filter) correct(readings []float64) error {
-	if len(readings) != len(f.readings) {
-		return fmt.Errorf("%d readings were given, and the model has %d sensors; give NaN for one that is missing", len(readings), len(f.readings))
+	if some, err := f.take(readings); err != nil || !some {
+		return err
 	}
-	none := true
+	return f.weigh(f.entries.correct)
+}
+
+// take gives the machine the readings, and reports whether any is not missing.
+func (f *Filter) take(readings []float64) (some bool, err error) {
+	if len(readings) != len(f.readings) {
+		return false, fmt.Errorf("%d readings were given, and the model has %d sensors; give NaN for one that is missing", len(readings), len(f.readings))
+	}
 	for i, y := range readings {
 		if math.Abs(y) > 1e38 {
-			return fmt.Errorf("sensor %q reads %g; give NaN for a reading that is missing", f.program.Sensors[i].Name, y)
+			return false, fmt.Errorf("sensor %q reads %g; give NaN for a reading that is missing", f.program.Sensors[i].Name, y)
 		}
-		f.readings[i], none = y, none && math.IsNaN(y)
+		f.readings[i], some = y, some || !math.IsNaN(y)
 	}
-	if none {
+	if !some {
 		clear(f.innovations)
 		clear(f.used)
 		clear(f.correction)
-		return nil
 	}
+	return some, nil
+}
+
+// weigh corrects the estimate by an entry that takes in the readings.
+func (f *Filter) weigh(entry int) error {
 	if f.unscented != nil {
 		if err := f.unscented.regress(); err != nil {
 			return err
 		}
 	}
-	if err := f.run(f.entries.correct); err != nil {
+	if err := f.run(entry); err != nil {
 		return err
 	}
 	if len(f.program.Moves) > 0 {

@@ -40,6 +40,9 @@ const (
 	Predict = "filter_predict"
 	// Correct takes in the readings. Unless there are moves, it ends with Settle.
 	Correct = "filter_correct"
+	// Update is Predict and Correct in one, which share their solutions. Only the
+	// library has it, for filters that are small enough to gain by it.
+	Update = "filter_update"
 	// Settle puts the state at [Target].
 	Settle = "filter_settle"
 	// Estimate fills [Estimates] and [Deviations].
@@ -135,6 +138,10 @@ func Compile(base *core.System, standalone bool) (*Program, error) {
 	p, m := &Program{Settings: settings, Outputs: base.Layout().OutputNames}, source.Model.Clone()
 	if err := addSensors(m, sensorOutput); err != nil {
 		return nil, err
+	}
+	// While coordinates are chosen, a factor of t keeps the sensors from being among them.
+	for i := len(source.Model.Outputs); i < len(m.Outputs); i++ {
+		m.Outputs[i].Value = "t*(" + m.Outputs[i].Value + ")"
 	}
 	if _, err := chart.WithJoints(m, m.Filter.Coordinates...); err != nil {
 		return nil, err

@@ -13,36 +13,41 @@ import (
 // and κ = 0. The others have 1/2n, so none is negative.
 const CentreWeight = 2
 
-// writePredict writes P ← F P Fᵀ + Q.
 func (w *writer) writePredict() {
-	n, s := len(w.values), &w.Writer.State
-	h, port := sym.Select(s.Interval, s.Interval, s.StepSize), w.Port(Transition, n*n)
 	w.entry(Predict, func() {
-		var sum mixture
-		j := w.jacobian()
-		if w.Type == Unscented {
-			spread := w.Port(Spread, (2*n+1)*n)
-			for k := range 2 * n {
-				sum.add(sym.Const(0.5/float64(n)), spread[k*n:][:n])
-			}
-			sum.add(sym.Const(CentreWeight), spread[2*n*n:])
-		} else {
-			f := hold(w.b, "transition", slices.Concat(transition(j, h)...))
-			w.b.Assign(port, f)
-			for k, d := range w.covariance.diagonal {
-				sum.add(d, stencil.Each(n, func(i int) sym.Expr { return dot(f[i*n:][:n], w.covariance.column(k)) }))
-			}
-		}
-		w.addNoise(&sum, j, h)
-		next := hold(w.b, "covariance", sum.factor(n).all())
-		w.FailUnless(penalty.Finite(next), compile.NotFinite)
-		w.Writer.WhenFine(func() { w.b.Assign(w.covariance.all(), next) })
+		next := w.predicted(compile.Motion)
+		w.Writer.WhenFine(func() { w.b.Assign(w.covariance.all(), next.all()) })
 	})
+}
+
+// predicted returns F P Fᵀ + Q. It also prepares expressions of a level.
+func (w *writer) predicted(level compile.Level) factors {
+	n, s := len(w.values), &w.Writer.State
+	h, j := sym.Select(s.Interval, s.Interval, s.StepSize), w.jacobian(level)
+	var sum mixture
+	if port := w.port(Transition, n*n); w.Type == Unscented {
+		spread := w.port(Spread, (2*n+1)*n)
+		for k := range 2 * n {
+			sum.add(sym.Const(0.5/float64(n)), spread[k*n:][:n])
+		}
+		sum.add(sym.Const(CentreWeight), spread[2*n*n:])
+	} else {
+		f := hold(w.b, "transition", slices.Concat(transition(j, h)...))
+		w.b.Assign(port, f)
+		for k, d := range w.covariance.diagonal {
+			column := w.covariance.column(k)
+			sum.add(d, stencil.Each(n, func(i int) sym.Expr { return dot(f[i*n:][:n], column) }))
+		}
+	}
+	w.addNoise(&sum, j, h)
+	next := hold(w.b, "covariance", sum.factor(n).all())
+	w.FailUnless(penalty.Finite(next), compile.NotFinite)
+	return factors{next[:len(next)-n], next[len(next)-n:]}
 }
 
 // jacobian returns, by rows, the derivatives of the errors' rates by the errors.
 // The plain filters leave out how the accelerations depend on positions and speeds.
-func (w *writer) jacobian() [][]sym.Expr {
+func (w *writer) jacobian(also compile.Level) [][]sym.Expr {
 	n, z, speeds := len(w.values), len(w.Positions), len(w.Speeds)
 	j := make([][]sym.Expr, n)
 	for i := range j {
@@ -61,7 +66,13 @@ func (w *writer) jacobian() [][]sym.Expr {
 			rows = append(rows, i)
 		}
 	}
-	w.prepare(level)
+	if level == compile.Dynamics && also == compile.Motion {
+		// The step has just left accelerations and multipliers that serve for slopes.
+		w.Factor()
+		w.Trust()
+	} else {
+		w.prepare(max(level, also))
+	}
 	w.Check()
 	if len(rows) > 0 {
 		for k, row := range w.slopes(level, stencil.Each(len(rows), func(k int) sym.Expr { return w.Rates[rows[k]] })) {

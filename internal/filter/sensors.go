@@ -2,6 +2,7 @@ package filter
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,7 +35,14 @@ func addSensors(m *model.Model, output func(sensor string) string) error {
 		}
 		m.Output(output(s.Name), value).Position = s.Position
 	}
-	return nil
+	if _, err = mechanism.Resolve(m); err == nil {
+		return nil
+	}
+	text := err.Error()
+	for _, s := range m.Sensors {
+		text = strings.Replace(text, fmt.Sprintf("output %q", output(s.Name)), fmt.Sprintf("sensor %q", s.Name), 1)
+	}
+	return errors.New(text)
 }
 
 func source(kind string, label model.Label) mechanism.Source {

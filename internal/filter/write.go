@@ -29,6 +29,7 @@ type writer struct {
 	// put places the mechanism at the variables point.
 	put   int
 	point []sym.Expr
+	ports map[string][]sym.Expr
 	err   error
 }
 
@@ -44,7 +45,7 @@ func write(a *chart.Author, p *Program, choice chart.Choice, standalone bool) (e
 		}
 	}
 	n := len(p.Quantities)
-	w := &writer{Author: a, Program: p, b: a.Builder, moving: n - len(p.biases)}
+	w := &writer{Author: a, Program: p, b: a.Builder, moving: n - len(p.biases), ports: map[string][]sym.Expr{}}
 	w.covariance = factors{a.Port(Upper, n*(n-1)/2), a.Port(Diagonal, n)}
 	w.biases, w.target = a.Port(Biases, len(p.biases)), a.Port(Target, n)
 	if err := w.gather(); err != nil {
@@ -64,6 +65,14 @@ func write(a *chart.Author, p *Program, choice chart.Choice, standalone bool) (e
 		w.writeSurvey()
 	}
 	return w.err
+}
+
+// port returns a port that several entries may share.
+func (w *writer) port(name string, size int) []sym.Expr {
+	if w.ports[name] == nil {
+		w.ports[name] = w.Port(name, size)
+	}
+	return w.ports[name]
 }
 
 // gather finds the expressions of the quantities and of the sensors.
