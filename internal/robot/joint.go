@@ -90,12 +90,3 @@ func (b *Builder) StartTree(followersMove bool) {
 		}
 	}
 }
-
-// StartAsDrawn is for a robot with loops, whose joints cannot be placed one by one.
-func (b *Builder) StartAsDrawn() {
-	for _, j := range b.joints {
-		if j.start() != 0 {
-			b.Warn(j.Element, "these joints start outside their limits, which will push them back")
-		}
-	}
-}

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"mbs/internal/mesh"
 	"mbs/internal/robot"
 )
 
@@ -132,6 +133,19 @@ func enclosed(triangles [][3]r3.Vec, exact bool) robot.Inertia {
 	return n.Scale(math.Copysign(1, n.Mass))
 }
 
+// triangles returns a mesh's surface in the geom's frame.
 func (im *importer) triangles(a *asset) [][3]r3.Vec {
-	return nil
+	surface, err := mesh.Read(a.file)
+	if err != nil {
+		im.WarnOf(a.element, "these meshes cannot be read", err.Error())
+		return nil
+	}
+	triangles := make([][3]r3.Vec, len(surface.Triangles))
+	for i, corners := range surface.Triangles {
+		for k, corner := range corners {
+			v := surface.Vertices[corner]
+			triangles[i][k] = a.pose.Point(stretched(r3.Vec{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}, a.scale))
+		}
+	}
+	return triangles
 }

@@ -19,6 +19,9 @@ type body struct {
 	inertial *robot.Inertia
 	joints   []*joint
 	geoms    []*geom
+	// index is into the model's bodies, and carries says that the body is a parent.
+	index   int
+	carries bool
 }
 
 type site struct {
@@ -96,6 +99,7 @@ func (im *importer) addBodies(*element) {
 		if wanted := im.Number(im.compiler, "settotalmass", -1); wanted > 0 && total > 0 {
 			n = n.Scale(wanted / total)
 		}
+		b.index, b.parent.carries = len(im.Model.Bodies), true
 		im.Body(b.element, b.label, n)
 		if share := im.Number(b.element, "gravcomp", 0); share*n.Mass != 0 {
 			lift := robot.Vector(r3.Scale(-share*n.Mass, im.gravity))

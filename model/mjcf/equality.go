@@ -2,6 +2,7 @@ package mjcf
 
 import (
 	"cmp"
+	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -27,9 +28,7 @@ func (im *importer) addEqualities(root *element) {
 		}
 		looped = true
 	}
-	if looped {
-		im.StartAsDrawn()
-	} else {
+	if !looped {
 		im.StartTree(false)
 	}
 }
@@ -53,6 +52,7 @@ func (im *importer) addLoop(e *element) {
 			apart = apart || r3.Norm(r3.Sub(axis, b.pose.Axes[i])) > noise
 		}
 		if apart {
+			im.prepareTurn(e, a, b)
 			j.Axes = [2]model.Expr{im.Direction(a.pose.Axes[2]), im.Direction(b.pose.Axes[2])}
 			j.References = [2]model.Expr{im.Direction(a.pose.Axes[0]), im.Direction(b.pose.Axes[0])}
 		}
@@ -61,6 +61,25 @@ func (im *importer) addLoop(e *element) {
 		j.At, j.Mate = "", [2]model.Expr{j.At, robot.Vector(b.pose.Origin)}
 	}
 	im.Connect(im.Label(e, cmp.Or(e.Text("name"), e.Tag), "joint"), j)
+}
+
+// prepareTurn deals with a weld whose frames are far from parallel, where assembly could end half a turn
+// off. A free body with nothing on it becomes a part, which its mate puts in place before assembly.
+func (im *importer) prepareTurn(e *element, a, b site) {
+	trace := 0.0 // 1 + 2 cos(angle)
+	for i, axis := range a.pose.Axes {
+		trace += r3.Dot(axis, b.pose.Axes[i])
+	}
+	if trace > 1+2*math.Cos(80*math.Pi/180) {
+		return
+	}
+	for _, end := range []*body{b.body, a.body} {
+		if len(end.joints) == 1 && end.joints[0].kind == "free" && !end.carries {
+			im.Model.Bodies[end.index].Pose.Translate = model.Vec(0, 0, 0)
+			return
+		}
+	}
+	im.Fail(e, "the weld must turn its bodies by more than 80°; write them nearer to the welded pose")
 }
 
 // loopEnds returns the frame on each body. The anchor of a connect is in the first

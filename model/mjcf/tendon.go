@@ -1,6 +1,8 @@
 package mjcf
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"mbs/internal/robot"
@@ -100,6 +102,7 @@ func (im *importer) spatialTendon(e *element) *transmission {
 			from, to := robot.Vector(last.pose.Origin), robot.Vector(next.pose.Origin)
 			first, second := last.body.label.Name, next.body.label.Name
 			length := r3.Norm(r3.Sub(next.pose.Origin, last.pose.Origin))
+			t.rested += r3.Norm(r3.Sub(next.atRest(), last.atRest()))
 			if t.drawn += length; first == second {
 				terms = append(terms, robot.Constant(length))
 			} else {
@@ -109,7 +112,6 @@ func (im *importer) spatialTendon(e *element) *transmission {
 		}
 		last = next
 	}
-	t.rested = t.drawn
 	t.length = im.define(e, e.Text("name"), "tendon", robot.Sum(terms...))
 	t.name = string(t.length)
 	t.push = func(e *element, name string, force model.Expr) {
@@ -141,4 +143,19 @@ func (im *importer) addTendonSpring(e *element, t *transmission) {
 	}
 	stretch := robot.Sum(robot.Times(1, t.length), rest)
 	t.push(e, t.name+"_spring", robot.Sum(robot.Times(-stiffness, stretch), robot.Times(-damping, t.rate())))
+}
+
+// atRest returns where a site is when every joint is at its springref.
+func (s site) atRest() r3.Vec {
+	p := s.pose.Origin
+	for b := s.body; b != nil; b = b.parent {
+		for _, j := range slices.Backward(b.joints) {
+			if move := j.Rest - j.Drawn; j.Slides {
+				p = r3.Add(p, r3.Scale(move, j.axis))
+			} else if move != 0 {
+				p = r3.Add(j.at, r3.Rotate(r3.Sub(p, j.at), move, j.axis))
+			}
+		}
+	}
+	return p
 }
