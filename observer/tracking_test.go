@@ -235,6 +235,7 @@ func TestTracksThroughDryFriction(t *testing.T) {
 	for _, kind := range []string{"exact", "unscented"} {
 		m.Filter.Type = kind
 		track := run(t, m, log)
+		assert.Less(t, track.Deviations[0][2], 1e-9, track.Names[2])
 		assert.Less(t, lateError(column(t, track, "angle1"), truth["angle1"]), noise/2, kind)
 	}
 }

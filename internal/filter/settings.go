@@ -167,7 +167,11 @@ func (p *Program) list(m *model.Model, choice chart.Choice) error {
 		}
 	}
 	for _, state := range resolved.States {
-		p.Quantities = append(p.Quantities, unbounded(state.Name, State, 0, p.deviation, 0))
+		q := unbounded(state.Name, State, 0, p.deviation, 0)
+		if state.Internal {
+			q.Deviation = least // its scale is not the user's, and it does start at zero
+		}
+		p.Quantities = append(p.Quantities, q)
 	}
 	for i, u := range m.Unknowns {
 		if err := p.mark(u, p.unknowns[i]); err != nil {

@@ -58,7 +58,7 @@ func (r *resolver) addElements() {
 func (r *resolver) addState(name string, owner *task) int {
 	r.count(1, 1)
 	symbol := r.variable(name, variable{uses: usesState, owner: owner})
-	r.States = append(r.States, State{Source: Source{"state", name, r.at.Position}, Value: symbol})
+	r.States = append(r.States, State{Source: Source{"state", name, r.at.Position}, Value: symbol, Internal: true})
 	return len(r.States) - 1
 }
 

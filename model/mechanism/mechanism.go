@@ -236,6 +236,8 @@ type State struct {
 	Value   sym.Expr // a variable
 	Initial sym.Expr // of parameters and inputs
 	Rate    sym.Expr // of what a load may depend on
+	// Internal marks a state that friction or contact added.
+	Internal bool
 }
 
 // Function is a Go function applied to expressions. Expressions see result i as
