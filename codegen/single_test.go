@@ -113,6 +113,7 @@ func TestSinglePrecisionObserverFindsAParameter(t *testing.T) {
 	require.NoError(t, err)
 	files, err := generateSingle(t, m, codegen.Options{Observer: true})
 	require.NoError(t, err)
+	require.NotContains(t, string(files[0].Text), "OUTPUT_sensor", "the outputs are the model's own")
 	runSingle(t, files, `
 #include <math.h>
 #include "model.h"

@@ -78,8 +78,9 @@ func Export(system *core.System, r Request) (*Unit, error) {
 }
 
 func standalone(system *core.System, r Request) (*core.System, error) {
-	s := system.Source()
-	s.Engine = engine.Options{Kind: engine.Portable}
+	// Holds and straightening are left out, for Compile to find them as it did before.
+	was := system.Source()
+	s := core.Source{Model: was.Model, Coordinates: was.Coordinates, Method: was.Method, Engine: engine.Options{Kind: engine.Portable}}
 	if s.Method.Solver.Name() != (linalg.Dense{}).Name() || !slices.Contains([]string{"cpp", "python", "matlab"}, r.Language) {
 		s.Method.Solver = linalg.Unrolled{}
 	}

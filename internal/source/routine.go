@@ -80,8 +80,13 @@ func reachable(p *program.Program) []bool {
 }
 
 func (p *printer) line(format string, arguments ...any) {
-	if format != "" {
-		p.text.WriteString(strings.Repeat(p.indent, p.level) + fmt.Sprintf(format, arguments...) + "\n")
+	p.word(fmt.Sprintf(format, arguments...))
+}
+
+// word prints a line, unless the dialect needs none.
+func (p *printer) word(text string) {
+	if text != "" {
+		p.text.WriteString(strings.Repeat(p.indent, p.level) + text + "\n")
 	}
 }
 
@@ -90,7 +95,7 @@ func (p *printer) nested(body func()) {
 	p.level++
 	before := p.text.Len()
 	if body(); p.text.Len() == before {
-		p.line(p.empty)
+		p.word(p.empty)
 	}
 	p.level--
 }
@@ -112,16 +117,16 @@ func (p *printer) instruction(instruction program.Instruction) {
 		}
 		p.line(p.loop, "row", in.Table.Rows)
 		p.nested(func() { p.kernel(in) })
-		p.line(p.end)
+		p.word(p.end)
 	case program.Repeat:
 		p.line(p.loop, "pass"+strconv.Itoa(p.level), in.Limit)
 		p.block(in.Body)
 		p.nested(func() { p.line(p.leave, fmt.Sprintf(p.nonzero, p.at(in.Done))) })
-		p.line(p.end)
+		p.word(p.end)
 	case program.When:
 		p.line(p.when, fmt.Sprintf(p.nonzero, p.at(in.Condition)))
 		p.block(in.Body)
-		p.line(p.end)
+		p.word(p.end)
 	case program.Invoke:
 		p.line(p.invoke, p.routine(p.names[in.Routine]))
 	case program.Call:
