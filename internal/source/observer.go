@@ -2,8 +2,10 @@ package source
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
+	"mbs/internal/compile"
 	"mbs/internal/core"
 	"mbs/internal/filter"
 )
@@ -17,7 +19,7 @@ func observerUnit(system *core.System, r Request) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	u, err := NewUnit(f.System, observerProgram(f), f.Layout(), r.Name)
+	u, err := NewUnit(f.System, observerProgram(f), ownOutputs(f), r.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -43,4 +45,17 @@ func observerUnit(system *core.System, r Request) (*Unit, error) {
 		}
 	}
 	return u, nil
+}
+
+// ownOutputs returns a filter's layout without the outputs that it added to the model's.
+func ownOutputs(f *filter.Program) *compile.Layout {
+	all := f.Layout()
+	l := *all
+	l.Output, l.OutputNames, l.Outputs = nil, nil, nil
+	for _, name := range f.Outputs {
+		if i := slices.Index(all.OutputNames, name); i >= 0 {
+			l.Output, l.OutputNames, l.Outputs = append(l.Output, all.Output[i]), append(l.OutputNames, name), append(l.Outputs, all.Outputs[i])
+		}
+	}
+	return &l
 }
