@@ -14,6 +14,15 @@ var xAxis, yAxis, zAxis = r3.Vec{X: 1}, r3.Vec{Y: 1}, r3.Vec{Z: 1}
 
 func distance(a, b r3.Vec) float64 { return r3.Norm(r3.Sub(a, b)) }
 
+func diameter(points []r3.Vec) (widest float64) {
+	for i, a := range points {
+		for _, b := range points[:i] {
+			widest = max(widest, distance(a, b))
+		}
+	}
+	return widest
+}
+
 // perpendicular returns a unit vector across both u and v, even if they are parallel.
 func perpendicular(u, v r3.Vec) r3.Vec {
 	if n := r3.Cross(u, v); r3.Norm(n) > 1e-9*r3.Norm(u)*r3.Norm(v) {

@@ -67,10 +67,16 @@ func (p painter) inertiaBox(i int) (axes [3]r3.Vec, edges [3]float64) {
 	case !(trace > 0) || math.IsInf(trace, 0):
 		return axesAbout(zAxis), edges
 	case p.Planar:
-		diameter := math.Sqrt(8 * trace)
-		return [3]r3.Vec{xAxis, yAxis, zAxis}, [3]float64{diameter, diameter, 0}
+		across := math.Sqrt(8 * trace)
+		return [3]r3.Vec{xAxis, yAxis, zAxis}, [3]float64{across, across, 0}
 	}
-	return inertiaBox(gyration)
+	axes, edges = inertiaBox(gyration)
+	// Robot files often have made-up inertias, whose boxes would hide the whole arm.
+	if body := &p.Bodies[i]; len(body.points) > 1 {
+		shrink := min(1, 2.5*diameter(append(slices.Clip(body.points), body.center))/edges[0])
+		edges = [3]float64{shrink * edges[0], shrink * edges[1], shrink * edges[2]}
+	}
+	return axes, edges
 }
 
 // paintBody draws a body from its mass and its points.
@@ -79,7 +85,11 @@ func (p painter) paintBody(i int) {
 	lift := func(v r3.Vec) r3.Vec { return r3.Add(v, p.layer(i)) }
 	if rod := p.d.Bodies[i].Rod; rod != nil {
 		from, to := p.d.vector(rod[0]), p.d.vector(rod[1])
-		p.capsule(i, lift(from), lift(to), min(u, distance(from, to)/8), c)
+		radius := min(u, distance(from, to)/8)
+		if b.barrel {
+			radius *= 1.7
+		}
+		p.capsule(i, lift(from), lift(to), radius, c)
 		for _, at := range b.points {
 			if foot := nearestOn(from, to, at); distance(foot, at) > u {
 				p.capsule(i, lift(foot), lift(at), 0.7*u, c)
@@ -153,7 +163,9 @@ func (p painter) paintJoint(j mechanism.Joint) {
 		p.cylinder(second, at, axes[2], 1.45*u, length, steel)
 		p.cylinder(second, at, axes[2], 0.6*u, length+0.4*u, rgb(0xe8ecf1))
 	case mechanism.Prismatic:
-		p.add("box", second, at, axes, [3]float64{3.2 * u, 3.2 * u, 6 * u}, steel)
+		if !p.telescopes(j) {
+			p.add("box", second, at, axes, [3]float64{3.2 * u, 3.2 * u, 6 * u}, steel)
+		}
 	case mechanism.Cylindrical:
 		p.cylinder(second, at, axes[2], 1.7*u, 7*u, steel)
 	case mechanism.Spherical:
@@ -170,6 +182,18 @@ func (p painter) paintJoint(j mechanism.Joint) {
 			p.anchor(p.d.vector(f.Origin))
 		}
 	}
+}
+
+// telescopes reports whether a joint lets one rod slide along another, as in a hydraulic cylinder.
+func (p painter) telescopes(j mechanism.Joint) bool {
+	along := func(f mechanism.Frame) bool {
+		if f.Body == mechanism.Ground || p.d.Bodies[f.Body].Rod == nil {
+			return false
+		}
+		rod := p.d.Bodies[f.Body].Rod
+		return math.Abs(r3.Cos(r3.Sub(p.d.vector(rod[1]), p.d.vector(rod[0])), p.d.vector(f.Z))) > 0.999
+	}
+	return j.Type == mechanism.Prismatic && p.shows(j.First.Body, j.Second.Body) && along(j.First) && along(j.Second)
 }
 
 // anchor marks a point of the ground.

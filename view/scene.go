@@ -37,6 +37,8 @@ type body struct {
 	points []r3.Vec
 	// shaped says that the model gives the body's looks.
 	shaped bool
+	// barrel says that another rod slides in this one.
+	barrel bool
 }
 
 // bodyMark is a point of a body, or of the ground.
@@ -165,6 +167,9 @@ func (p painter) findPoints() {
 		if j.Type == mechanism.Distance {
 			join("link", j.First.Body, j.Second.Body, from, to)
 		}
+		if p.telescopes(j) {
+			p.Bodies[j.First.Body].barrel = true
+		}
 		note(j.First.Body, from)
 		note(j.Second.Body, to)
 	}
@@ -192,13 +197,7 @@ func (p painter) chooseThickness() {
 			points = append(points, p.d.vector(rod[0]), p.d.vector(rod[1]))
 		}
 		_, edges := p.inertiaBox(i)
-		size := edges[0]
-		for _, a := range points {
-			for _, b := range points {
-				size = max(size, distance(a, b))
-			}
-		}
-		if size > 0 && !math.IsInf(size, 0) {
+		if size := max(edges[0], diameter(points)); size > 0 && !math.IsInf(size, 0) {
 			sizes = append(sizes, size)
 		}
 	}

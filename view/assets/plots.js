@@ -1,6 +1,6 @@
 // One output against time. The curve is drawn once for each size, and the cursor moves over it.
 class Plot {
-  static margin = { left: 54, right: 8, top: 6, bottom: 16 };
+  static margin = { left: 54, right: 14, top: 6, bottom: 16 };
 
   constructor(index, seek) {
     const make = (parent, tag) => parent.appendChild(document.createElement(tag));
@@ -30,7 +30,7 @@ class Plot {
     }
     if (low > high) return [-1, 1];
     [low, high] = [low, high].map((x) => Math.max(-1e300, Math.min(x, 1e300)));
-    const room = high - low > 1e-6 * Math.abs(high) + 1e-300 ? 0.05 * (high - low) : 1e-5 * Math.abs(high) + 1e-9;
+    const room = high - low > 1e-6 * Math.abs(high) + 1e-300 ? 0.05 * (high - low) : Math.abs(high) > 1e-290 ? 1e-5 * Math.abs(high) : 1;
     return [low - room, high + room];
   }
 

@@ -40,7 +40,7 @@ function groupsOf(items, keyOf) {
 }
 
 function instances(geometry, count, options) {
-  const mesh = new THREE.InstancedMesh(geometry, new THREE.MeshStandardMaterial({ roughness: 0.5, metalness: 0.1, ...options }), count);
+  const mesh = new THREE.InstancedMesh(geometry, new THREE.MeshStandardMaterial({ roughness: 0.5, metalness: 0.1, fog: false, ...options }), count);
   mesh.frustumCulled = false;
   return mesh;
 }
@@ -93,6 +93,15 @@ class Solids extends THREE.Group {
     return all;
   }
 
+  // corners returns those of a box around each part, and the ends of spans.
+  corners(instant) {
+    const of = ({ min, max }, matrix) => Array.from({ length: 8 }, (_, k) =>
+      new Vector3((k & 1 ? max : min).x, (k & 2 ? max : min).y, (k & 4 ? max : min).z).applyMatrix4(matrix));
+    const place = (part) => poseOf(part.body, instant, new Matrix4()).multiply(part.matrix);
+    return this.children.flatMap((mesh) => mesh.userData.parts.flatMap((part) => (part.kind === "plane" ? [] : of(mesh.geometry.boundingBox, place(part)))))
+      .concat(data.spans.flatMap((span) => span.ends.map((mark) => pointOf(mark, instant))));
+  }
+
   // spread makes endless planes cover the ball about a centre.
   spread(center, radius) {
     for (const part of data.parts.filter((p) => p.kind === "plane")) {
@@ -143,7 +152,7 @@ class Trails extends THREE.Group {
     const old = this.children.filter((line) => line.userData.body === mark.body);
     if (removing && old.length) return void this.remove(...old);
     const path = new THREE.BufferGeometry().setFromPoints(Array.from(times, (_, frame) => pointOf(mark, instantOf(frame))));
-    const line = new THREE.Line(path, new THREE.LineBasicMaterial({ color: 0x24344d }));
+    const line = new THREE.Line(path, new THREE.LineBasicMaterial({ color: 0x24344d, fog: false }));
     line.userData = mark;
     this.add(line);
   }

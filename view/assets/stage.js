@@ -38,7 +38,7 @@ class Stage {
     const looks = Math.min(times.length, crowded ? 20 : 200);
     for (let i = 1; i <= looks; i++) this.whole.union(this.solids.bounds(instantOf(Math.round((i / looks) * (times.length - 1)))));
     const fixed = this.solids.reach.at(-1), own = this.extent(this.first.clone().union(fixed));
-    this.roams = !(this.extent(this.whole) < (data.planar ? 12 : 5) * own);
+    this.roams = !(this.extent(this.whole) < (data.planar ? 12 : 7) * own);
     this.framed = (this.roams ? this.first : this.whole).clone().union(fixed);
     this.size = this.extent(this.framed) * (this.roams ? 1.3 : 1) || 1;
   }
@@ -68,9 +68,16 @@ class Stage {
     const origin = new Vector3(...data.origin).applyMatrix4(intoFloor), lowest = this.framed.clone().applyMatrix4(intoFloor).min.z;
     const planes = data.parts.some((part) => part.kind === "plane"), nearZero = Math.abs(lowest + origin.z + 0.08 * this.size) < 0.2 * this.size;
     this.cell = roundStep(this.size / 16);
-    const width = 2 * this.cell * Math.ceil((this.roams || data.planar ? 4 : 1.5) * this.size / this.cell);
-    const grid = new THREE.GridHelper(width, Math.round(width / this.cell), 0xd3dae4, 0xd3dae4).rotateX(Math.PI / 2);
-    const shade = new THREE.Mesh(new THREE.PlaneGeometry(width, width), new THREE.ShadowMaterial({ opacity: 0.16, depthWrite: false }));
+    // Lines come in pieces, as some renderers lose one that passes behind the camera.
+    const piece = 6, cells = piece * Math.ceil((2.2 * this.size) / this.cell / piece), width = 2 * cells * this.cell, ends = [];
+    for (let line = -cells; line <= cells; line++) {
+      for (let from = -cells; from < cells; from += piece) {
+        ends.push(new Vector3(line, from), new Vector3(line, from + piece), new Vector3(from, line), new Vector3(from + piece, line));
+      }
+    }
+    const grid = new THREE.LineSegments(new THREE.BufferGeometry().setFromPoints(ends), new THREE.LineBasicMaterial({ color: data.planar ? 0xd8dee7 : 0xc6ceda }));
+    grid.scale.setScalar(this.cell);
+    const shade = new THREE.Mesh(new THREE.PlaneGeometry(width, width), new THREE.ShadowMaterial({ opacity: 0.14, depthWrite: false, fog: false }));
     shade.receiveShadow = true;
     grid.material.depthWrite = false;
     grid.renderOrder = -1;
@@ -89,13 +96,21 @@ class Stage {
   // fit turns the camera to its first view, from as near as shows all of the motion.
   fit() {
     const { camera, controls } = this, { clientWidth: width, clientHeight: height } = this.renderer.domElement;
-    const center = this.framed.getCenter(controls.target), back = data.planar ? zAxis : this.toward(0.55, -1, 0.42);
-    const intoView = new Matrix4().lookAt(back, new Vector3(), this.up).invert();
-    const seen = this.framed.clone().translate(center.clone().negate()).applyMatrix4(intoView).max;
-    const half = Math.max(seen.y, (seen.x * height) / width || 0) * (this.roams ? 1.5 : 1) || this.size;
-    camera.top = 1.25 * half;
+    const back = data.planar ? zAxis : this.toward(0.55, -1, 0.42), aspect = width / height || 1;
+    const outOfView = new Matrix4().lookAt(back, new Vector3(), this.up), intoView = outOfView.clone().invert();
+    const looks = this.roams ? 0 : Math.min(60, Math.ceil(1e4 / (data.parts.length + 1)));
+    const points = Array.from({ length: looks + 1 }, (_, i) => this.solids.corners(instantAt(start + ((end - start) * i) / (looks || 1)))).flat();
+    const center = new Box3().setFromPoints(points.map((point) => point.applyMatrix4(intoView))).getCenter(new Vector3());
+    const room = this.roams ? 1.8 : 1.22, slope = Math.tan(Math.PI / 12);
+    let half = 0, distance = 0;
+    for (const point of points) {
+      const { x, y, z } = point.sub(center), needed = room * Math.max(Math.abs(y), Math.abs(x) / aspect);
+      half = Math.max(half, needed), distance = Math.max(distance, z + needed / slope);
+    }
+    camera.top = half || this.size;
     camera.zoom = 1;
-    camera.position.copy(center).addScaledVector(back, data.planar ? 10 * this.size : half / Math.tan(Math.PI / 12) + 0.35 * seen.z);
+    controls.target.copy(center.applyMatrix4(outOfView));
+    camera.position.copy(center).addScaledVector(back, data.planar || !distance ? 10 * this.size : distance);
     this.carried = this.roams ? this.first.getCenter(new Vector3()) : null;
     controls.update();
   }
@@ -112,6 +127,7 @@ class Stage {
     this.carried = center;
     const middle = center ?? this.framed.getCenter(new Vector3()), distance = camera.position.distanceTo(controls.target);
     this.moveFloor(middle);
+    if (!data.planar) this.scene.fog = Object.assign(this.scene.fog ?? new THREE.Fog(0xf3f6fa), { near: distance, far: distance + 1.1 * this.size });
     sun.target.position.copy(middle);
     sun.position.copy(middle).addScaledVector(data.planar ? this.toward(-0.4, 0.6, 1) : this.toward(-0.15, -0.4, 1), 2 * this.size);
 
