@@ -94,7 +94,7 @@ func Generate(system *mbs.System, options Options) (Files, error) {
 		if err != nil {
 			return nil, fmt.Errorf("main program: %w", err)
 		}
-		outputs := len(system.Summary().Outputs) // an observer adds its own after these
+		outputs := len(system.Summary().Outputs)
 		if main.Omit < 0 || main.Omit > outputs {
 			return nil, fmt.Errorf("main program: cannot omit %d of %d outputs", main.Omit, outputs)
 		}
