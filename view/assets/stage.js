@@ -40,6 +40,10 @@ class Stage {
     const fixed = this.solids.reach.at(-1), own = this.extent(this.first.clone().union(fixed));
     this.roams = !(this.extent(this.whole) < (data.planar ? 12 : 7) * own);
     this.framed = (this.roams ? this.first : this.whole).clone().union(fixed);
+    // All of a very long chain would be too thin to see, so the view starts at its first body.
+    const near = new Box3().expandByPoint(new Vector3()).expandByScalar(500 * data.thickness);
+    this.cropped = data.bodies.length > 100 && this.extent(this.framed) > 2000 * data.thickness && this.framed.intersectsBox(near);
+    if (this.cropped) this.framed.intersect(near);
     this.size = this.extent(this.framed) * (this.roams ? 1.3 : 1) || 1;
   }
 
@@ -99,7 +103,8 @@ class Stage {
     const back = data.planar ? zAxis : this.toward(0.55, -1, 0.42), aspect = width / height || 1;
     const outOfView = new Matrix4().lookAt(back, new Vector3(), this.up), intoView = outOfView.clone().invert();
     const looks = this.roams ? 0 : Math.min(60, Math.ceil(1e4 / (data.parts.length + 1)));
-    const points = Array.from({ length: looks + 1 }, (_, i) => this.solids.corners(instantAt(start + ((end - start) * i) / (looks || 1)))).flat();
+    const points = Array.from({ length: looks + 1 }, (_, i) => this.solids.corners(instantAt(start + ((end - start) * i) / (looks || 1))))
+      .flat().filter((point) => !this.cropped || this.framed.containsPoint(point));
     const center = new Box3().setFromPoints(points.map((point) => point.applyMatrix4(intoView))).getCenter(new Vector3());
     const room = this.roams ? 1.8 : 1.22, slope = Math.tan(Math.PI / 12);
     let half = 0, distance = 0;
