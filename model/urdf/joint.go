@@ -11,11 +11,22 @@ type joint struct {
 	robot.Joint
 	kind          string
 	parent, child *link
-	// leads says that another joint mimics this one.
-	leads bool
+	// partners are the joints that this one mimics or is mimicked by, and
+	// coupled says that they tie it to one that moves mass.
+	partners []*joint
+	coupled  bool
 }
 
 func (j *joint) hasValue() bool { return j.kind == "revolute" || j.kind == "continuous" || j.Slides }
+
+func (j *joint) couple() {
+	for _, partner := range j.partners {
+		if !partner.coupled {
+			partner.coupled = true
+			partner.couple()
+		}
+	}
+}
 
 func (im *importer) readJoint(e *robot.Element) {
 	j := &joint{kind: im.Choice(e, "type", "fixed", "revolute", "continuous", "prismatic", "floating", "planar")}
@@ -47,6 +58,11 @@ func (im *importer) addJoints() {
 		displaced = im.addMimic(j) || displaced
 	}
 	for _, j := range im.written {
+		if j.child.loaded {
+			j.couple()
+		}
+	}
+	for _, j := range im.written {
 		switch {
 		case j.hasValue():
 			im.addMoving(j)
@@ -70,7 +86,7 @@ func (im *importer) addMimic(j *joint) bool {
 		im.Warn(j.Element, "a <mimic> that names no other moving joint is dropped")
 		return false
 	}
-	j.Follows, leader.leads = true, true
+	j.Follows, j.partners, leader.partners = true, append(j.partners, leader), append(leader.partners, j)
 	offset := im.Number(mimic, "offset", 0)
 	im.Constrain(im.Label(mimic, j.Label.Name+"_mimic", "constraint"), j.Coordinate(),
 		robot.Sum(robot.Times(im.Number(mimic, "multiplier", 1), leader.Coordinate()), robot.Constant(offset)))
@@ -85,11 +101,17 @@ func (im *importer) axisFrame(j *joint) robot.Pose {
 func (im *importer) addMoving(j *joint) {
 	e, frame := j.Element, im.axisFrame(j)
 	limit, dynamics := e.Child("limit"), e.Child("dynamics")
-	moves := j.child.loaded || j.leads || j.Follows
-	if !moves {
+	moves := j.child.loaded || j.coupled
+	if moves {
+		j.Damping = im.Amount(dynamics, "damping", 0)
+	}
+	switch {
+	case !moves:
 		im.Warn(e, "these joints move no mass, so their limits, damping, friction and actuators are dropped")
-	} else {
-		j.Damping, j.Friction = im.Amount(dynamics, "damping", 0), im.Amount(dynamics, "friction", 0)
+	case !j.child.loaded:
+		im.Warn(e, "these joints move mass only through a <mimic>, so their limits and friction are dropped")
+	default:
+		j.Friction = im.Amount(dynamics, "friction", 0)
 		if j.kind != "continuous" && limit != nil {
 			if j.Limits = []float64{im.Number(limit, "lower", 0), im.Number(limit, "upper", 0)}; j.Limits[0] >= j.Limits[1] {
 				im.Warn(e, "limits that leave no room to move are dropped")

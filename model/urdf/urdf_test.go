@@ -54,6 +54,17 @@ func TestMimicCarriesForceBothWays(t *testing.T) {
 	assert.InDeltaSlice(t, []float64{a, 0.25 - 2*a}, robottest.Values(t, m, 0.1, "a", "b"), exact)
 }
 
+// A massless leader still drives its follower, and joints that move no mass at all stay still.
+func TestMasslessJoints(t *testing.T) {
+	massless := func(name, more string) string {
+		return strings.Replace(slider(name, 0, more+`<limit lower="-1" upper="1"/><dynamics damping="1" friction="1"/>`), `ixx="1" iyy="1" izz="1"`, "", 1)
+	}
+	m, warnings := parse(t, massless("a", "")+slider("b", 2, `<mimic joint="a"/>`)+massless("c", "")+massless("d", `<mimic joint="c"/>`), urdf.Options{})
+	assert.Regexp(t, `only through a <mimic>.*: "a"\n.*move no mass.*: "c", "d"`, warnings)
+	require.NoError(t, m.Set("a_effort", 4))
+	assert.InDeltaSlice(t, []float64{2 - g, 0}, robottest.Values(t, m, 0, "der(der(b.travel))", "der(der(d.travel))"), exact)
+}
+
 func TestIdealKeepsOnlyDamping(t *testing.T) {
 	file := slider("a", 2, `<limit lower="0.1" upper="1" effort="30"/><dynamics damping="4" friction="50"/>`)
 	m, warnings := parse(t, file, urdf.Options{Ideal: true})
