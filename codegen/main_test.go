@@ -72,6 +72,7 @@ func TestRefusals(t *testing.T) {
 		"unknown language": {Language: "fortran"},
 		"lower-case":       {Language: codegen.C, Name: "../x"},
 		"taken":            {Language: codegen.C, Name: "math"},
+		"is taken":         {Language: codegen.MATLAB, Name: "step"},
 		"hooks":            {Language: codegen.C, Main: &codegen.Main{}},
 		"duration":         {Language: codegen.C, Main: &codegen.Main{Duration: -1}},
 		"unknown output":   {Language: codegen.C, Functions: &codegen.Functions{Outputs: []string{"heigth"}}},

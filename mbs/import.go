@@ -24,7 +24,7 @@ func newImportCommand() *cobra.Command {
 	}
 	var out fileName
 	var flags robotFlags
-	cmd.Flags().Var(&out, "out", "model file to write (default: standard output)")
+	cmd.Flags().VarP(&out, "out", "o", "model file to write (default: standard output)")
 	flags.add(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := flags.read(cmd, args[0])

@@ -24,7 +24,7 @@ func TestImportedFileRunsAsTheRobotDoes(t *testing.T) {
 	})
 	for _, name := range []string{"lift.URDF", "urdf.xml", "lift.xml"} {
 		robot, out := filepath.Join(folder, "in", name), filepath.Join(folder, "lift.yaml")
-		succeed(t, "import", robot, "--ideal", "--out", out)
+		succeed(t, "import", robot, "--ideal", "-o", out)
 		direct := succeed(t, "run", robot, "--ideal", "--duration", "0.1", "--sample", "0.1")
 		assert.Equal(t, direct.stdout, succeed(t, "run", out, "--duration", "0.1", "--sample", "0.1").stdout)
 		header, rows := testkit.ParseCSV(t, []byte(direct.stdout))

@@ -90,8 +90,14 @@ func (f *plotFlags) choose(cmd *cobra.Command, log *logfile.Log) (picture figure
 		return figure.Series{Name: name, Values: values}, err
 	}
 	picture = figure.Figure{Title: f.title, X: figure.Series{Name: "t (s)", Values: log.Time}}
-	if f.x != "" && f.x != "t" {
-		if picture.X, err = column(f.x); err != nil {
+	x := f.x
+	// The rows of a sweep all have one time, and begin with what was varied.
+	if x == "" && len(all) > 1 && len(log.Time) > 1 && slices.Min(log.Time) == slices.Max(log.Time) {
+		x = all[0]
+		remark(cmd, "note: every row has the same time, so the plot is against %q; choose another column with --x", x)
+	}
+	if x != "" && x != "t" {
+		if picture.X, err = column(x); err != nil {
 			return picture, err
 		}
 	}

@@ -34,3 +34,11 @@ func TestPlot(t *testing.T) {
 	}
 	assert.Equal(t, failure, call(t, "plot", saved, "--columns", "remark").status)
 }
+
+func TestPlotOfASweepIsAgainstWhatWasVaried(t *testing.T) {
+	cases := tempFile(t, "cases.csv", "mass,t,y,failure\n1,2,5,\n3,2,7,\n")
+	t.Chdir(t.TempDir())
+	assert.Contains(t, succeed(t, "plot", cases, "--out", "default.svg").stderr, `against "mass"`)
+	succeed(t, "plot", cases, "--x", "mass", "--out", "chosen.svg")
+	assert.Equal(t, readFile(t, "chosen.svg"), readFile(t, "default.svg"))
+}

@@ -23,8 +23,8 @@ var (
 	notPlain   = regexp.MustCompile(`[^A-Za-z0-9 ._,;'()\[\]+-]`)
 )
 
-// reserved holds the keywords of the five languages, and the names that a file or
-// package of the generated code would hide from that code itself.
+// reserved holds the keywords of the five languages, the names that a file or package
+// of the generated code would hide from that code itself, and the MATLAB class's methods.
 var reserved = strings.Fields(`alignas alignof and and_eq arma armadillo as asm assert async auto await bitand bitor bool
 	break case catch chan char class classdef compl concept const const_cast constexpr continue decltype def default defer del
 	delete do double dynamic_cast elif else elseif end enum except explicit export extern fallthrough false features finally
@@ -33,7 +33,8 @@ var reserved = strings.Fields(`alignas alignof and and_eq arma armadillo as asm 
 	persistent private protected public raise random range register reinterpret_cast requires return select short signed
 	sizeof spmd static static_assert static_cast std stddef stdint stdio stdlib string struct switch sys template this
 	thread_local throw time true try type typedef typeid typename union unsigned until using var virtual void volatile while
-	with xor xor_eq yield`)
+	with xor xor_eq yield
+	input output outputs parameter refresh reset set_input set_parameter set_parameters set_step_size step step_size step_to`)
 
 // CheckPrefix reports whether a name can be a [Unit.Prefix].
 func CheckPrefix(name string) error {
