@@ -30,6 +30,12 @@ func (im *importer) readTree(root *robot.Element) (order []*link) {
 		links = append(links, l)
 	}
 	for _, e := range root.All("joint") {
+		// Files for Drake and Simbody use the world without declaring it.
+		if e.Child("parent").Text("link") == "world" && im.links["world"] == nil {
+			world := &robot.Element{Tag: "link", Position: e.Position, Attributes: map[string]string{"name": "world"}}
+			im.links["world"] = &link{Element: world, pose: robot.Identity}
+			links = append(links, im.links["world"])
+		}
 		im.readJoint(e)
 	}
 	if len(links) == 0 {

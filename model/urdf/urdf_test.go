@@ -180,6 +180,13 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+func TestTheWorldNeedNotBeDeclared(t *testing.T) {
+	text := `<robot name="r">` + strings.ReplaceAll(slider("a", 1, "")+slider("b", 2, ""), `"base"`, `"world"`) + `</robot>`
+	m, _, err := urdf.Parse("r.urdf", []byte(text), urdf.Options{Ideal: true})
+	require.NoError(t, err)
+	assert.InDeltaSlice(t, []float64{-g * 0.01 / 2, -g * 0.01 / 2}, robottest.Values(t, m, 0.1, "a.travel", "b.travel"), exact)
+}
+
 func ExampleParse() {
 	m, _, err := urdf.Parse("arm.urdf", []byte(`
 		<robot name="arm">
