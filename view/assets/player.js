@@ -61,7 +61,10 @@ function setStage(canvas) {
   element("reactions").checked = address.has("reactions");
   element("reactions").parentNode.hidden = !data.reactions.length;
   element("fit").onclick = () => (stage.fit(), (element("follow").checked = stage.roams), redraw());
-  new ResizeObserver(redraw).observe(canvas);
+  // Drawing at once keeps the old picture from being stretched. The view fits the window until the user moves it.
+  let moved = false;
+  stage.controls.addEventListener("start", () => (moved = true));
+  new ResizeObserver(() => (moved || stage.fit(), draw())).observe(canvas);
   canvas.onpointerleave = () => (element("tip").hidden = true);
   canvas.onpointermove = (event) => {
     const mark = event.buttons || crowded ? null : stage.pick(event), tip = element("tip");
