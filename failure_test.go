@@ -1,6 +1,7 @@
 package mbs_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -100,4 +101,24 @@ func TestAnOutputThatIsNotFiniteIsAnError(t *testing.T) {
 	require.ErrorContains(t, sim.Err(), `output "depth"`)
 	require.ErrorContains(t, sim.Step(), `output "depth"`)
 	require.NoError(t, sim.Step())
+}
+
+func TestAMateDrawnFarOffDoesNotEndHalfATurnAway(t *testing.T) {
+	const body = "bodies: {b: {mass: 1, center: [1, 0, 0], inertia: [1, 1, 1]}}\noutputs: {x: b.x, y: b.y, z: b.z}\n"
+	for _, degrees := range []float64{70, 90, 135, 175} {
+		sin, cos := math.Sincos(degrees * math.Pi / 180)
+		for _, keys := range []string{
+			"type: fixed, axis: [0, 0, 1], references: [[%g, %g, 0], [1, 0, 0]]",
+			"type: revolute, axes: [[%g, %g, 0], [1, 0, 0]]",
+		} {
+			text := body + "joints: {j: {bodies: [ground, b], mate: [[0, 0, 0], [0, 0, 0]], " + fmt.Sprintf(keys, cos, sin) + "}}"
+			sim := simulate(t, text, mbs.Options{})
+			require.NoError(t, sim.StepTo(0.1))
+			require.InDelta(t, cos, read(t, sim, "x"), 1e-9, text)
+			require.InDelta(t, sin, read(t, sim, "y"), 1e-9, text)
+		}
+	}
+	opposed := "joints: {j: {type: fixed, bodies: [ground, b], mate: [[0, 0, 0], [0, 0, 0]], axis: [0, 0, 1], references: [[-1, 0, 0], [1, 0, 0]]}}"
+	_, err := mbs.New(parse(t, body+opposed), mbs.Options{})
+	require.ErrorContains(t, err, `joint "j"`, "at exactly half a turn, there is no telling which way to go")
 }

@@ -27,7 +27,7 @@ func (d *deriver) constraints() {
 			d.guardIdle(p, c.Row)
 			continue
 		}
-		if c.Gain = sym.Const(math.Sqrt(square)); !(square > 0) {
+		if c.Gain = sym.Const(math.Sqrt(square)); !(square > 0) || p.unit == uneven {
 			c.Gain = d.gain(c.Row)
 		}
 		c.Curvature = d.curvature(c.Row)

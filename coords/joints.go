@@ -25,9 +25,8 @@ func (d *deriver) closure(j mechanism.Joint) (residuals []pending) {
 			residuals = append(residuals, pending{j.Source, gap, d.lever})
 		}
 	}
-	perpendicular := func(u, v sym.Vec) {
-		residuals = append(residuals, pending{j.Source, d.direction(a.Body, u).Dot(d.direction(b.Body, v)), 1})
-	}
+	dot := func(u, v sym.Vec) sym.Expr { return d.direction(a.Body, u).Dot(d.direction(b.Body, v)) }
+	perpendicular := func(u, v sym.Vec) { residuals = append(residuals, pending{j.Source, dot(u, v), 1}) }
 	switch j.Type {
 	case mechanism.Distance:
 		gap := d.gap(j)
@@ -48,11 +47,31 @@ func (d *deriver) closure(j mechanism.Joint) (residuals []pending) {
 		perpendicular(a.X, b.Y)
 		return residuals
 	}
+	// Perpendicularity also holds half a turn away. So frames drawn over 60° apart
+	// get tan(θ/2) along the turn θ between them, which is zero only when they agree.
+	one, locked := sym.Const(1), j.Type == mechanism.Prismatic || j.Type == mechanism.Fixed
+	halfTangents := func(divisor sym.Expr, sines ...sym.Expr) []pending {
+		if d.surveying {
+			d.guards = append(d.guards, mechanism.Guard{Source: j.Source, Holds: sym.Less(sym.Const(1e-6), divisor),
+				Reason: "its two sides start half a turn apart, so there is no telling which way to close it; pose them nearer"})
+		}
+		for _, sine := range sines {
+			residuals = append(residuals, pending{j.Source, sine.Div(divisor), uneven})
+		}
+		return residuals
+	}
+	switch {
+	case locked && d.nominal(sym.Sum(a.X.Dot(b.X), a.Y.Dot(b.Y), a.Z.Dot(b.Z))) < 2:
+		return halfTangents(sym.Sum(one, dot(a.X, b.X), dot(a.Y, b.Y), dot(a.Z, b.Z)),
+			dot(a.Y, b.Z).Sub(dot(a.Z, b.Y)), dot(a.Z, b.X).Sub(dot(a.X, b.Z)), dot(a.X, b.Y).Sub(dot(a.Y, b.X)))
+	case !locked && d.nominal(a.Z.Dot(b.Z)) < 0.5:
+		return halfTangents(one.Add(dot(a.Z, b.Z)), dot(a.X, b.Z), dot(a.Y, b.Z))
+	}
 	if !shared.axis {
 		perpendicular(a.X, b.Z)
 		perpendicular(a.Y, b.Z)
 	}
-	if !shared.frame && (j.Type == mechanism.Prismatic || j.Type == mechanism.Fixed) {
+	if !shared.frame && locked {
 		perpendicular(a.Y, b.X)
 	}
 	return residuals

@@ -81,6 +81,9 @@ type pending struct {
 	unit float64
 }
 
+// uneven is the unit of a constraint whose gradient changes its size during assembly.
+const uneven = -1
+
 func derive(m *mechanism.Mechanism, promote func(mechanism.Joint) bool) *Equations {
 	d := &deriver{Equations: &Equations{Mechanism: m}, m: m, drawing: newDrawing(m), rates: map[int]sym.Vec{}}
 	var added []jointCoordinate
