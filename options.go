@@ -39,7 +39,8 @@ type Options struct {
 	// error left is well below the integrator's own.
 	Tolerance float64
 	// MaxIterations caps those iterations, for real time. A step that reaches the
-	// cap is accepted unless it is far off, and is counted in [Stats]. The default is 25.
+	// cap is accepted unless it is far off, and is counted in [Stats]. The default is 25,
+	// or 200 if forces depend on the motion.
 	MaxIterations int
 	// Penalty is the weight of a constraint over the mass that it may have to hold.
 	// It follows the step and the size of the mechanism. The default is 2e4.

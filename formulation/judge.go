@@ -8,7 +8,8 @@ import (
 
 // Sizes are root mean squares, as shares of the size of the bodies.
 const (
-	defaultIterations = 25
+	// Forces that depend on the motion may have kinks, and a search takes more.
+	defaultIterations, searchIterations = 25, 200
 	// With an exact tangent, a change of 3e-4 leaves an error of its square.
 	quadraticChange  = 3e-4
 	negligibleChange = 1e-11
@@ -59,6 +60,7 @@ type judge struct {
 	// change judges states by their own size; rough counts small ones in SI units.
 	change, rough, gap sym.Expr
 	first, last, share sym.Expr
+	search             *search
 }
 
 func newJudge(n *newton, cv sym.Expr) *judge {
@@ -68,13 +70,16 @@ func newJudge(n *newton, cv sym.Expr) *judge {
 		change: g.Variable("change"), rough: g.Variable("rough_change"), gap: g.Variable("gap"),
 		first: g.Variable("first_change"), last: g.Variable("last_change"), share: g.Variable("share"),
 	}
-	if j.limit == 0 {
+	if j.limit == 0 && n.exact() {
 		j.limit = defaultIterations
+	} else if j.limit == 0 {
+		j.limit = searchIterations
 	}
 	b.Assign([]sym.Expr{j.count, j.first, j.last, n.yielding, j.share}, []sym.Expr{{}, {}, {}, {}, sym.Const(1)})
 	if !n.exact() {
 		j.refactor = g.Variable("refactor")
 		b.Set(j.refactor, sym.Const(1))
+		j.search = newSearch(n)
 	}
 	return j
 }
@@ -125,19 +130,21 @@ func (j *judge) assess() sym.Expr {
 	}
 
 	// An old factorization that no longer shrinks the change is not trusted, and
-	// a fresh one that does not is damped: kinks in a force can make it cycle.
+	// a fresh one that does not starts a search: kinks in a force can make it cycle.
 	isFirst := sym.LessEqual(j.count, sym.Const(1))
 	slow := sym.Not(isFirst).Mul(sym.Less(j.last.Scale(0.25), j.change))
 	discard := slow.Mul(sym.Not(j.refactor)).Mul(sym.Not(j.done)).Mul(sym.Less(j.count, sym.Const(float64(j.limit))))
 	cycling := sym.Less(sym.Const(4), j.count).Mul(sym.Less(j.last.Scale(0.8), j.change))
-	b.Set(j.share, sym.Select(cycling, sym.Max(j.share.Scale(0.5), sym.Const(0.1)), sym.Min(j.share.Scale(1.5), sym.Const(1))))
-	taken := j.hold(sym.Select(discard, sym.Expr{}, j.share))
-	b.Assign([]sym.Expr{j.refactor, j.first, j.last}, []sym.Expr{
+	fresh := j.hold(j.refactor)
+	b.Assign([]sym.Expr{j.share, j.search.wanted, j.refactor, j.first, j.last}, []sym.Expr{
+		sym.Not(discard),
+		sym.Max(j.search.wanted, cycling),
 		sym.Not(isFirst).Mul(sym.Less(j.last.Scale(0.01), j.change)),
 		sym.Select(isFirst, j.change, j.first),
 		sym.Select(discard, j.last, j.change),
 	})
-	return taken
+	b.When(j.search.wanted.Mul(sym.Not(j.done)), func() { j.search.steer(j.share, j.refactor, fresh) })
+	return j.share
 }
 
 // hold returns a variable with the present value of e, unless e is of parameters.

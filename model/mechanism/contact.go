@@ -12,6 +12,8 @@ import (
 type contact struct {
 	reading
 	compliance compliance
+	// bounces says that a rebound is wanted.
+	bounces bool
 	// rubs holds the touches that have friction.
 	rubs []rub
 }
@@ -26,7 +28,7 @@ type rub struct {
 
 func (r *resolver) contact(f *model.Force) *reading {
 	c := &contact{compliance: r.compliance(model.Stop{Stiffness: f.Stiffness, Damping: f.Damping, Restitution: f.Restitution})}
-	if f.Damping == "" && f.Restitution == "" {
+	if c.bounces = !r.isAbsent(f.Restitution); f.Damping == "" && f.Restitution == "" {
 		c.compliance.loss = new(lossFor(sym.Expr{}))
 	}
 	if !r.isAbsent(f.Friction) {
@@ -58,10 +60,16 @@ func largest(list []sym.Expr) sym.Expr {
 // addTouch applies a touch's normal force and returns it, and readies its friction.
 func (r *resolver) addTouch(c *contact, p pair, t touch, name string) sym.Expr {
 	var hardens float64
-	if r.pieceOf(p.first.Frame.Body).linked || r.pieceOf(p.second.Frame.Body).linked {
+	first, second := r.pieceOf(p.first.Frame.Body), r.pieceOf(p.second.Frame.Body)
+	if first.linked || second.linked {
 		hardens = hardeningDepth
 	}
 	law := r.impact(c.compliance, t.mass, hardens)
+	if c.bounces && first.ground {
+		law.allowFor(r.Gravity.Dot(t.normal))
+	} else if c.bounces && second.ground {
+		law.allowFor(r.Gravity.Dot(t.normal).Neg())
+	}
 	push := r.push(law, name, t.normal.Dot(r.velocity(t.spots[1]).Sub(r.velocity(t.spots[0]))), t.depths...)
 	r.exchange(c, t.spots, t.normal.Mul(push), p.sign)
 	if c.task == nil {

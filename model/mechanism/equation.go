@@ -34,7 +34,6 @@ func (r *resolver) setGravity(m *model.Model) {
 			r.Gravity = r.vector("gravity", m.Gravity, inGravity)
 		}
 	}
-	r.gravityKnown = true
 }
 
 func (r *resolver) addEquations() {

@@ -21,17 +21,19 @@ type impact struct {
 	hardening sym.Expr
 	// remembers is false if u is left at zero, which makes the damper linear except near δ = 0.
 	remembers bool
+	// allowance is added to u, in m/s.
+	allowance sym.Expr
 	// mass is what the stiffness is thought to act on.
 	mass sym.Expr
 }
 
 // frequency is √(k/m) by default, in rad/s. The trapezoidal rule at 1 ms then takes
-// exactly nine steps over an elastic bounce, and its errors on the way in and out cancel.
-var frequency = 2000 * math.Tan(math.Pi/18)
+// exactly eleven steps over an elastic bounce, and its errors on the way in and out cancel.
+var frequency = 2000 * math.Tan(math.Pi/22)
 
 const (
 	// leastRestitution is the least that such steps resolve.
-	leastRestitution = 0.04
+	leastRestitution = 0.03
 	// Damping ratios of the cap c, with and without a memory of u.
 	rememberedRatio, plainRatio = 8, 2.5
 	// These are χ without a restitution, and beside a given damping.
@@ -90,8 +92,8 @@ func (r *resolver) impact(c compliance, mass sym.Expr, depth float64) impact {
 		law.stiffness, law.mass = *c.stiffness, c.stiffness.Scale(1/(frequency*frequency))
 	case c.stiffness != nil:
 		law.stiffness = *c.stiffness
-		r.noteImpact(math.Sqrt(r.nominal(mass) / r.nominal(law.stiffness)))
 	}
+	r.noteImpact(math.Sqrt(r.nominal(law.mass) / r.nominal(law.stiffness)))
 	critical := sym.Sqrt(law.stiffness.Mul(law.mass)).Scale(2)
 	switch {
 	case c.damping != nil:
@@ -107,7 +109,15 @@ func (r *resolver) impact(c compliance, mass sym.Expr, depth float64) impact {
 	return law
 }
 
-// A briefest is the stiffest impact whose stiffness the model gives.
+// allowFor makes up for a steady acceleration a into the surface, such as gravity's,
+// which would take about 1.25 a/ω from the rebound while the push fades. The
+// allowance is fitted to simulated drops; a greater u only damps less.
+func (law *impact) allowFor(acceleration sym.Expr) {
+	time := sym.Sqrt(ratio(law.mass, law.stiffness).Mul(law.loss.Square().Scale(1.8).Add(sym.Const(9))))
+	law.allowance = sym.Max(sym.Expr{}, acceleration).Mul(time)
+}
+
+// A briefest is the impact that is stiffest for its mass.
 type briefest struct {
 	at Source
 	// time is √(m/k), in s.
@@ -128,8 +138,8 @@ func (r *resolver) checkStep() {
 	}
 	if b := r.briefest; b != nil && step > b.time {
 		r.context = context{at: b.at}
-		r.warn("with this stiffness an impact lasts about %.2g s, and can gain energy unless the step is below %.2g s; "+
-			"shorten the step under simulation, or leave the stiffness out", math.Pi*b.time, b.time/2)
+		r.warn("an impact lasts about %.2g s, and can gain energy unless the step is below %.2g s; "+
+			"set such a step under simulation, or give a lower stiffness", math.Pi*b.time, b.time/2)
 	}
 }
 
@@ -148,7 +158,7 @@ func (r *resolver) push(law impact, name string, closing sym.Expr, depths ...sym
 		u := r.addState(name+".impact", nil)
 		lag := sym.Max(zero, closing).Sub(r.States[u].Value).Scale(1 / memoryLag)
 		r.setRate(u, sym.Select(touching, sym.Max(zero, lag), lag))
-		speed = sym.Max(r.States[u].Value, speed)
+		speed = sym.Max(r.States[u].Value.Add(law.allowance), speed)
 	}
 	spring, damping := law.stiffness.Mul(hardened), law.damping
 	if !law.hardening.IsZero() {

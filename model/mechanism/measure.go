@@ -114,7 +114,7 @@ func (r *resolver) kinetic() sym.Expr {
 
 // potentialEnergy returns -g·Σ m c and all elastic energy, in J.
 func (r *resolver) potentialEnergy() sym.Expr {
-	if r.needMotion(); !r.gravityKnown {
+	if r.needMotion(); !r.energyKnown {
 		r.fail("%s cannot depend on energy", cmp.Or(r.key, "gravity"))
 	}
 	if r.potential == nil {

@@ -85,7 +85,7 @@ func (r *resolver) jointSpring(a *axis, p *model.Passive) {
 // tells of more that it carries, and is stiffened to give way within presliding.
 func (r *resolver) jointFriction(a *axis, friction model.Expr) {
 	const (
-		stiffer, stiffest = 4, 40
+		stiffer, stiffest = 4, 200
 		presliding        = 5e-4 // rad or m
 	)
 	if r.isAbsent(friction) {

@@ -165,8 +165,9 @@ func (r *resolver) inertiaAlong(a *axis) sym.Expr {
 }
 
 // massAt estimates the least mass that a force meets at the squared distance
-// from a piece's centre that reach returns: 1/(1/m + reach/J).
-func (r *resolver) massAt(body int, reach func(center sym.Vec) sym.Expr) *sym.Expr {
+// from a piece's centre that reach returns: 1/(1/m + reach/J). Touches that can act
+// together take no more than their share of m each.
+func (r *resolver) massAt(body, touches int, reach func(center sym.Vec) sym.Expr) *sym.Expr {
 	const leastShare = 0.1
 	return r.felt(r.pieceOf(body), nil, func(p *piece) sym.Expr {
 		inertia := p.inertia[2][2]
@@ -174,7 +175,8 @@ func (r *resolver) massAt(body int, reach func(center sym.Vec) sym.Expr) *sym.Ex
 			inertia = sym.Sum(p.inertia[0][0], p.inertia[1][1], inertia).Scale(0.5)
 		}
 		lever := p.mass.Mul(reach(p.center))
-		return p.mass.Mul(sym.Max(sym.Const(1).Sub(ratio(lever, inertia.Add(lever))), sym.Const(leastShare)))
+		share := sym.Max(sym.Const(1).Sub(ratio(lever, inertia.Add(lever))), sym.Const(leastShare))
+		return p.mass.Mul(sym.Min(share, sym.Const(1/float64(touches))))
 	})
 }
 

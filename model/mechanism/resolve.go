@@ -49,8 +49,9 @@ func Resolve(m *model.Model) (resolved *Mechanism, err error) {
 	r.addUnknowns()
 
 	r.motionKnown = true
-	r.addElements()
 	r.setGravity(m)
+	r.addElements()
+	r.energyKnown = true
 	r.checkDefinitions()
 	r.addRolling()
 	r.addEquations()
@@ -92,7 +93,7 @@ type resolver struct {
 	moves    *bool
 
 	// Geometry is settled first, and cannot refer to what these flag.
-	motionKnown, gravityKnown bool
+	motionKnown, energyKnown bool
 
 	facts     []fact // by node
 	variables map[sym.Expr]variable

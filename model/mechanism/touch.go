@@ -58,14 +58,17 @@ func (r *resolver) onPlane(at spot, mass *sym.Expr, plane *Shape) (t touch, heig
 	for _, tangent := range []sym.Vec{f.X, f.Y}[:r.dimension()-1] {
 		t.tangents = append(t.tangents, r.carried(f.Body, tangent))
 	}
-	t.mass = between(mass, r.massAt(f.Body, from(f.Origin, sym.Expr{})))
+	t.mass = between(mass, r.massAt(f.Body, 1, from(f.Origin, sym.Expr{})))
 	return t, t.normal.Dot(offset)
 }
 
 // ballOnPlane has δ = R - n·(c - p).
 func (r *resolver) ballOnPlane(ball *Shape, center sym.Vec, plane *Shape) touch {
-	body := ball.Frame.Body
-	t, height := r.onPlane(r.spotAt(body, center), r.massAt(body, from(center, sym.Expr{})), plane)
+	body, ends := ball.Frame.Body, 1
+	if ball.Type == Capsule {
+		ends = 2
+	}
+	t, height := r.onPlane(r.spotAt(body, center), r.massAt(body, ends, from(center, sym.Expr{})), plane)
 	t.depths, t.reach = []sym.Expr{ball.Radius.Sub(height)}, [2]sym.Expr{ball.Radius.Neg(), ball.Radius.Neg()}
 	return t
 }
@@ -75,9 +78,10 @@ func (r *resolver) ballOnPlane(ball *Shape, center sym.Vec, plane *Shape) touch 
 // at the centre of pressure, b/δ of the way from the box's centre to a corner.
 func (r *resolver) boxOnPlane(box, plane *Shape) (all []touch) {
 	f, half := &box.Frame, box.Size.Mul(sym.Const(0.5))
-	center, mass := r.spotAt(f.Body, f.Origin), r.massAt(f.Body, from(f.Origin, half.Dot(half)))
+	diagonals := 2*r.dimension() - 2
+	center, mass := r.spotAt(f.Body, f.Origin), r.massAt(f.Body, diagonals, from(f.Origin, half.Dot(half)))
 	middle, height := r.onPlane(center, mass, plane)
-	for _, signs := range []sym.Vec{sym.Vector(1, 1, 1), sym.Vector(1, -1, 1), sym.Vector(1, 1, -1), sym.Vector(1, -1, -1)}[:2*r.dimension()-2] {
+	for _, signs := range []sym.Vec{sym.Vector(1, 1, 1), sym.Vector(1, -1, 1), sym.Vector(1, 1, -1), sym.Vector(1, -1, -1)}[:diagonals] {
 		diagonal := f.axes().Transpose().MulVec(times(half, signs))
 		drop := middle.normal.Dot(r.carried(f.Body, diagonal)).Neg()
 		along := ratio(drop, sym.Max(sym.Abs(drop), height.Neg()))
@@ -106,6 +110,6 @@ func (r *resolver) ballOnRound(ball, other *Shape) touch {
 	if r.Planar {
 		t.tangents = []sym.Vec{worldAxes[2].Cross(t.normal)}
 	}
-	t.mass = between(r.massAt(a.Body, from(a.Origin, sym.Expr{})), r.massAt(b.Body, from(b.Origin, half.Square())))
+	t.mass = between(r.massAt(a.Body, 1, from(a.Origin, sym.Expr{})), r.massAt(b.Body, 1, from(b.Origin, half.Square())))
 	return t
 }

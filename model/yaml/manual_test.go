@@ -15,7 +15,9 @@ import (
 func TestModelsInTheManualRun(t *testing.T) {
 	page, err := os.ReadFile(testkit.Path("docs", "model-format.md"))
 	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)```yaml(.*?)```").FindAllSubmatch(page, -1)
+	contact, err := os.ReadFile(testkit.Path("docs", "contact.md"))
+	require.NoError(t, err)
+	blocks := regexp.MustCompile("(?s)```yaml(.*?)```").FindAllSubmatch(append(page, contact...), -1)
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
 		m, err := yaml.Parse("manual", block[1])

@@ -1,0 +1,68 @@
+package formulation
+
+import (
+	"slices"
+
+	"mbs/internal/stencil"
+	"mbs/sym"
+)
+
+// search rescues an iteration that cycles. Where a force has a steep part between
+// two flat ones, as dry friction has, Newton's change d leaps across it and back.
+// The search keeps the factorization and bisects the share s of d until the next
+// change δ has little left along d:
+//
+//	p(s) = dᵀ M δ / dᵀ M d,   p(0) = 1
+//
+// The matrix is then factored there, on the steep part.
+type search struct {
+	n *newton
+	// wanted stays 1 once the iteration has cycled. under is 1 while s is being sought.
+	wanted, under sym.Expr
+	// The present share is at, and p is zero between low and high.
+	at, low, high sym.Expr
+	// direction holds d, and then the multipliers' change that goes with it.
+	direction []sym.Expr
+}
+
+func newSearch(n *newton) *search {
+	g := n.Builder.Graph()
+	s := &search{
+		n: n, wanted: g.Variable("cycled"), under: g.Variable("searching"),
+		at: g.Variable("search_share"), low: g.Variable("search_low"), high: g.Variable("search_high"),
+		direction: g.Variables("search_direction", len(n.change)+len(n.scaled)),
+	}
+	n.Builder.Assign([]sym.Expr{s.wanted, s.under}, make([]sym.Expr, 2))
+	return s
+}
+
+// steer follows an iteration whose matrix was fresh, or else factored for d. It
+// may replace the change by d, and sets the share to take and whether to factor next.
+func (s *search) steer(share, refactor, fresh sym.Expr) {
+	const (
+		settled   = 0.2  // of |p|
+		narrowest = 1e-3 // of high - low
+	)
+	b, e, one := s.n.Builder, s.n.Equations, sym.Const(1)
+	change, zero := slices.Concat(s.n.change, s.n.scaled), sym.Expr{}
+	resumed := b.Graph().Variable("resumed")
+	b.Set(resumed, s.under)
+	b.When(sym.Not(resumed), func() {
+		b.Assign(s.direction, change)
+		b.Assign([]sym.Expr{s.under, s.at, s.low, s.high, share, refactor}, []sym.Expr{fresh, one, zero, one, fresh, sym.Not(fresh)})
+	})
+	b.When(resumed, func() {
+		momentum := make([]sym.Expr, len(e.Position))
+		e.SubtractMass(momentum, s.direction)
+		along := func(x []sym.Expr) sym.Expr {
+			return sym.Sum(stencil.Each(len(momentum), func(i int) sym.Expr { return momentum[i].Mul(x[i]) })...)
+		}
+		p := along(change).Div(along(s.direction))
+		short := sym.Less(zero, p)
+		low, high := sym.Select(short, s.at, s.low), sym.Select(short, s.high, s.at)
+		onward := sym.Less(sym.Const(settled), sym.Abs(p)).Mul(sym.Less(sym.Const(narrowest), high.Sub(low)))
+		next := low.Add(high).Scale(0.5)
+		b.Assign([]sym.Expr{s.under, s.at, s.low, s.high, share, refactor}, []sym.Expr{onward, next, low, high, onward.Mul(next.Sub(s.at)), sym.Not(onward)})
+		b.Assign(change, s.direction)
+	})
+}
