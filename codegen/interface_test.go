@@ -1,6 +1,7 @@
 package codegen_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"testing"
@@ -107,4 +108,23 @@ func TestInterface(t *testing.T) {
 			require.InDelta(t, library[0], got[len(want)][3], agreement)
 		})
 	}
+}
+
+// Each subassembly names its first function alike, and yet they are different functions.
+func TestHooksOfOneNameStayApart(t *testing.T) {
+	m := &model.Model{}
+	for i, name := range []string{"left", "right"} {
+		part, err := yaml.Parse(name+".yaml", []byte("bodies: {ball: {mass: 1, center: [0, 0]}}"))
+		require.NoError(t, err)
+		push := model.Function{Results: 2, Evaluate: func(out, in []float64) { out[i] = -in[0] }}
+		part.Forces = append(part.Forces, model.Force{
+			Label: model.Label{Name: "push"}, Type: "force", Body: "ball", At: "[0, 0]", Vector: part.Call(push, "ball.x"),
+		})
+		m.Subassemblies = append(m.Subassemblies, model.Subassembly{Label: model.Label{Name: name}, Include: part})
+	}
+	system, err := mbs.Compile(m, mbs.Options{})
+	require.NoError(t, err)
+	files, err := codegen.Generate(system, codegen.Options{Language: codegen.C, Name: "pair"})
+	require.NoError(t, err)
+	require.Equal(t, 2, bytes.Count(files[0].Text, []byte("pair_hook hook_")))
 }

@@ -73,6 +73,7 @@ func TestRefusals(t *testing.T) {
 		"lower-case":       {Language: codegen.C, Name: "../x"},
 		"taken":            {Language: codegen.C, Name: "math"},
 		"is taken":         {Language: codegen.MATLAB, Name: "step"},
+		"step_model":       {Language: codegen.MATLAB, Name: "step"},
 		"hooks":            {Language: codegen.C, Main: &codegen.Main{}},
 		"duration":         {Language: codegen.C, Main: &codegen.Main{Duration: -1}},
 		"unknown output":   {Language: codegen.C, Functions: &codegen.Functions{Outputs: []string{"heigth"}}},

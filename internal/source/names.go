@@ -34,7 +34,9 @@ var reserved = strings.Fields(`alignas alignof and and_eq arma armadillo as asm 
 	sizeof spmd static static_assert static_cast std stddef stdint stdio stdlib string struct switch sys template this
 	thread_local throw time true try type typedef typeid typename union unsigned until using var virtual void volatile while
 	with xor xor_eq yield
-	input output outputs parameter refresh reset set_input set_parameter set_parameters set_step_size step step_size step_to`)
+	input output outputs parameter refresh reset set_input set_parameter set_parameters set_step_size step step_size step_to
+	run errno linux unix stdin stdout stderr abc ast collections copy ctypes datetime io json numbers pickle platform re signal types warnings
+	abs acos all any asin atan2 ceil cos cosh eps error exp find floor handle log max min numel sin sinh size sqrt tan tanh warning zeros`)
 
 // CheckPrefix reports whether a name can be a [Unit.Prefix].
 func CheckPrefix(name string) error {
