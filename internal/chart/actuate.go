@@ -89,7 +89,7 @@ func (c *Chart) Actuate(names []string, rates []sym.Expr) ([]sym.Expr, error) {
 	load, miss, done := g.Variable("load"), g.Variable("miss"), g.Variable("actuated")
 	b.Set(load, sym.Expr{})
 	b.Repeat(mostAttempts, done, func() {
-		lacking := hold(b, "lacking", stencil.Moved(c.Demand(rates), sym.Const(-1), c.Generalize(efforts)))
+		lacking := stencil.Hold(b, "lacking", stencil.Moved(c.Demand(rates), sym.Const(-1), c.Generalize(efforts)))
 		b.Set(load, sym.Max(c.Load(forces).Add(c.Load(c.momentum(e.Acceleration))), load))
 		b.Set(miss, sym.Sum(stencil.Each(len(speeds), func(i int) sym.Expr { return sym.Abs(lacking[i].Mul(speeds[i].Gain)) })...))
 		b.Set(done, sym.LessEqual(miss, load.Scale(balanced)))

@@ -58,7 +58,7 @@ func (r *reduced) factor() { r.c.w.Builder.Invoke(r.routine) }
 
 func (r *reduced) solve(f, g []sym.Expr) (x, multipliers []sym.Expr) {
 	c, b := r.c, r.c.w.Builder
-	f = hold(b, "force", f)
+	f = stencil.Hold(b, "force", f)
 	left := func() []sym.Expr { return stencil.Moved(f, sym.Const(-1), c.momentum(x)) }
 	x = c.motion.solve(slices.Concat(g, make([]sym.Expr, len(r.basis))))
 	unbalanced, rates := left(), b.Graph().Variables("speed_rate", len(r.basis))
@@ -66,7 +66,7 @@ func (r *reduced) solve(f, g []sym.Expr) (x, multipliers []sym.Expr) {
 	for i, column := range r.basis {
 		x = stencil.Moved(x, rates[i], column)
 	}
-	x = hold(b, "response", x)
+	x = stencil.Hold(b, "response", x)
 	return x, c.motion.balance(left())[:len(g)]
 }
 
@@ -79,7 +79,7 @@ func (p penalized) solve(f, g []sym.Expr) (x, multipliers []sym.Expr) {
 	b, projector := p.w.Builder, p.w.Projector
 	g = slices.Concat(g, make([]sym.Expr, len(projector.Constraints)-len(g)))
 	projector.Solve(f, func(i int, _ coords.Constraint) sym.Expr { return g[i] }, penalty.Thorough)
-	return hold(b, "response", projector.X), hold(b, "share", stencil.Each(len(p.w.Multiplier), projector.Multiplier))
+	return stencil.Hold(b, "response", projector.X), stencil.Hold(b, "share", stencil.Each(len(p.w.Multiplier), projector.Multiplier))
 }
 
 func dot(u, v []sym.Expr) sym.Expr {

@@ -83,9 +83,9 @@ func (f *frame) solve(g []sym.Expr) []sym.Expr {
 	if f.quick {
 		return remove(scaled)
 	}
-	scaled = hold(f.b, "miss", scaled)
+	scaled = stencil.Hold(f.b, "miss", scaled)
 	x := remove(scaled)
-	return hold(f.b, "move", stencil.Moved(x, sym.Const(1), remove(f.jacobian.Along(x, scaled))))
+	return stencil.Hold(f.b, "move", stencil.Moved(x, sym.Const(1), remove(f.jacobian.Along(x, scaled))))
 }
 
 // lift returns the x that meets the constraints and changes the coordinates as given.
@@ -95,13 +95,13 @@ func (f *frame) lift(change []sym.Expr) []sym.Expr {
 
 // balance returns μ such that Kᵀμ = force: the least, where rows are dependent.
 func (f *frame) balance(force []sym.Expr) []sym.Expr {
-	force = hold(f.b, "load", force)
+	force = stencil.Hold(f.b, "load", force)
 	scaled := f.jacobian.Along(f.normal(force), make([]sym.Expr, len(f.rows)))
 	if !f.quick {
 		f.jacobian.Pull(force, func(i int) sym.Expr { return scaled[i] })
 		scaled = f.jacobian.Along(f.normal(force), scaled)
 	}
-	return hold(f.b, "share", stencil.Each(len(scaled), func(i int) sym.Expr { return f.jacobian.Roots[i].Mul(scaled[i]) }))
+	return stencil.Hold(f.b, "share", stencil.Each(len(scaled), func(i int) sym.Expr { return f.jacobian.Roots[i].Mul(scaled[i]) }))
 }
 
 // amplification estimates the inverse of K's least singular value, by one step of
@@ -113,17 +113,4 @@ func (f *frame) amplification() sym.Expr {
 		return f.weight.Scale((2*fraction - 1) * v[i].Lever)
 	}))
 	return sym.Sqrt(sym.Sqrt(stencil.MeanSquare(len(v), func(i int) sym.Expr { return y[i].Scale(v[i].Lever) })))
-}
-
-// hold returns values as they are now, in variables of their own unless they are numbers.
-func hold(b *program.Builder, name string, values []sym.Expr) []sym.Expr {
-	held := b.Graph().Variables(name, len(values))
-	for i, value := range values {
-		if _, constant := value.Constant(); constant {
-			held[i] = value
-		} else {
-			b.Set(held[i], value)
-		}
-	}
-	return held
 }

@@ -33,7 +33,7 @@ func (c *Chart) Place(z []sym.Expr) {
 		idle, done     = g.Variable("idle"), g.Variable("placed")
 		left, wasLeft  = g.Variable("distance"), g.Variable("last_distance")
 		residuals      = g.Variables("residual", len(f.rows))
-		targets, units = hold(b, "target", z), g.Variables("gap_unit", len(z))
+		targets, units = stencil.Hold(b, "target", z), g.Variables("gap_unit", len(z))
 	)
 	// Derivatives need the constraints closed more tightly than steps do.
 	closedGap, looseGap := c.w.Weights.Precision.ClosedGap/10, c.w.Weights.Precision.LooseGap
@@ -54,7 +54,7 @@ func (c *Chart) Place(z []sym.Expr) {
 			closing := f.solve(slices.Concat(residuals[:f.own], make([]sym.Expr, len(z))))
 			going := f.solve(slices.Concat(make([]sym.Expr, f.own), residuals[f.own:]))
 			// Going on with the constraints open could tunnel through to another branch.
-			shares := hold(b, "share", []sym.Expr{c.share(closing), c.share(going)})
+			shares := stencil.Hold(b, "share", []sym.Expr{c.share(closing), c.share(going)})
 			onward := sym.Select(sym.Less(shares[0], one), zero, shares[1])
 			c.move(stencil.Moved(stencil.Moved(c.e.Position, shares[0], closing), onward, going))
 			b.Invoke(measure)
@@ -104,7 +104,7 @@ func (c *Chart) Drive(speeds []sym.Expr) {
 // Put places the mechanism at a point y = (z, w, x), factors there, and checks the chart.
 func (c *Chart) Put(y []sym.Expr) {
 	b, n := c.w.Builder, len(c.e.Position)
-	target := c.Along(hold(b, "point", y))
+	target := c.Along(stencil.Hold(b, "point", y))
 	c.Place(target.Positions)
 	c.Factor()
 	c.Check()

@@ -108,7 +108,7 @@ func (c *Chart) Columns(count int, column func(unit []sym.Expr) []sym.Expr) [][]
 	}
 	if count <= 1 || count*len(c.e.Position) <= mostUnrolled {
 		for j := range columns {
-			columns[j] = hold(b, "column", column(unit(j)))
+			columns[j] = stencil.Hold(b, "column", column(unit(j)))
 		}
 		return columns
 	}
@@ -116,7 +116,7 @@ func (c *Chart) Columns(count int, column func(unit []sym.Expr) []sym.Expr) [][]
 	direction, done := g.Variables("direction", count), g.Variable("last_direction")
 	b.Assign(direction, unit(0))
 	b.Repeat(count, done, func() {
-		values := hold(b, "column", column(direction))
+		values := stencil.Hold(b, "column", column(direction))
 		for j := range columns {
 			columns[j] = g.Variables("column", len(values))
 		}

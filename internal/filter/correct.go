@@ -39,7 +39,7 @@ func (w *writer) writeCorrect(library bool) {
 		})
 	}
 	correct := func(before factors) {
-		values, sizes := hold(b, "value", w.values), hold(b, "size", w.Sizes())
+		values, sizes := stencil.Hold(b, "value", w.values), stencil.Hold(b, "size", w.Sizes())
 		fault, next := w.weigh(before, w.observation(expected))
 		b.Assign(correction, fault)
 		change := w.change(fault)
@@ -96,7 +96,7 @@ func (w *writer) observation(expected []sym.Expr) (o observation) {
 		o.slopes = slices.Collect(slices.Chunk(w.port(Regression, count*n), n))
 		return o
 	}
-	o.expected, o.slopes = hold(w.b, "expected", w.sensors), w.slopes(w.level, w.sensors)
+	o.expected, o.slopes = stencil.Hold(w.b, "expected", w.sensors), w.slopes(w.level, w.sensors)
 	return o
 }
 

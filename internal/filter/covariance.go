@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"mbs/internal/stencil"
-	"mbs/program"
 	"mbs/sym"
 )
 
@@ -121,17 +120,4 @@ func unit(n, i int) []sym.Expr {
 
 func dot(u, v []sym.Expr) sym.Expr {
 	return sym.Sum(stencil.Each(len(u), func(i int) sym.Expr { return u[i].Mul(v[i]) })...)
-}
-
-// hold returns values as they are now, in variables of their own unless they are numbers.
-func hold(b *program.Builder, name string, values []sym.Expr) []sym.Expr {
-	held := b.Graph().Variables(name, len(values))
-	for i, value := range values {
-		if _, constant := value.Constant(); constant {
-			held[i] = value
-		} else {
-			b.Set(held[i], value)
-		}
-	}
-	return held
 }

@@ -32,7 +32,7 @@ func (w *writer) predicted(level compile.Level) factors {
 		}
 		sum.add(sym.Const(CentreWeight), spread[2*n*n:])
 	} else {
-		f := hold(w.b, "transition", slices.Concat(transition(j, h)...))
+		f := stencil.Hold(w.b, "transition", slices.Concat(transition(j, h)...))
 		w.b.Assign(port, f)
 		for k, d := range w.covariance.diagonal {
 			column := w.covariance.column(k)
@@ -40,7 +40,7 @@ func (w *writer) predicted(level compile.Level) factors {
 		}
 	}
 	w.addNoise(&sum, j, h)
-	next := hold(w.b, "covariance", sum.factor(n).all())
+	next := stencil.Hold(w.b, "covariance", sum.factor(n).all())
 	w.FailUnless(penalty.Finite(next), compile.NotFinite)
 	return factors{next[:len(next)-n], next[len(next)-n:]}
 }

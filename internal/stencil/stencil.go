@@ -154,3 +154,16 @@ func Largest(values []sym.Expr) sym.Expr {
 	}
 	return sym.Max(Largest(values[:len(values)/2]), Largest(values[len(values)/2:]))
 }
+
+// Hold returns values as they are now, in variables of their own unless they are numbers.
+func Hold(b *program.Builder, name string, values []sym.Expr) []sym.Expr {
+	held := b.Graph().Variables(name, len(values))
+	for i, value := range values {
+		if _, constant := value.Constant(); constant {
+			held[i] = value
+		} else {
+			b.Set(held[i], value)
+		}
+	}
+	return held
+}
