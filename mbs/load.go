@@ -63,7 +63,7 @@ func addModelFlags(cmd *cobra.Command) *modelFlags {
 	flags.Var(&f.engine, "engine", f.engine.list())
 	flags.Var(&f.threads, "threads", "threads that share the step of a large model (default 1)")
 	flags.Var(&f.tolerance, "tolerance", "end Newton's iteration at a change below this share of the bodies' size")
-	flags.Var(&f.maxIterations, "max-iterations", "cap on the iterations of a step (default 25)")
+	flags.Var(&f.maxIterations, "max-iterations", "cap on the iterations of a step (default 25, or 200 if forces depend on the motion)")
 	flags.Var(&f.penalty, "penalty", "weight of a constraint over the mass that it may have to hold")
 	f.robot.add(cmd)
 	return f
