@@ -112,7 +112,7 @@ func (l *Log) setTime(c column, lines []int) error {
 		return fmt.Errorf("%s: the log has no rows", l.Path)
 	}
 	suffix, _ := timeHeading(c.name)
-	unit := cmp.Or(c.unit, suffix, strings.Trim(c.below, "-"), "s")
+	unit := cmp.Or(c.unit, suffix, strings.Trim(c.below, "-"), unstatedUnit(c.values[0]))
 	factor := secondsIn[strings.ToLower(unit)]
 	if factor == 0 {
 		return fmt.Errorf("%s: the unit of time %.40q is not known; use s, ms, us, ns, min or h", l.Path, unit)
@@ -142,6 +142,17 @@ func (l *Log) setTime(c column, lines []int) error {
 		}
 	}
 	return nil
+}
+
+// unstatedUnit returns the unit of times that name none. It is the second, unless the first
+// is a count since 1970, in a finer unit, that falls between the years 2001 and 2096.
+func unstatedUnit(first float64) string {
+	for _, unit := range []string{"ms", "us", "ns"} {
+		if seconds := first * secondsIn[unit]; seconds >= 1e9 && seconds < 4e9 {
+			return unit
+		}
+	}
+	return "s"
 }
 
 // lateStart is how many times its own length a log must begin after zero, for its

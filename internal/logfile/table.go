@@ -9,6 +9,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -119,11 +120,17 @@ func (t *table) spacedRows(yield func(int, []string) bool) {
 	}
 }
 
-// heading splits "angle (deg)" or "angle [deg]" into a name and a unit.
+// heading splits "angle (deg)", "angle [deg]" or "angle/deg" into a name and a unit.
 func heading(text string) (name, unit string) {
 	for _, brackets := range []string{"()", "[]"} {
 		if open := strings.LastIndexByte(text, brackets[0]); open >= 0 && text[len(text)-1] == brackets[1] {
 			return strings.TrimSpace(text[:open]), strings.TrimSpace(text[open+1 : len(text)-1])
+		}
+	}
+	// A slash may also part a path, as in "imu/x", so only a known unit counts.
+	if name, unit, _ := strings.Cut(text, "/"); name != "" && strings.ContainsFunc(unit, unicode.IsLetter) {
+		if _, known := toSI(unit); known {
+			return strings.TrimSpace(name), strings.TrimSpace(unit)
 		}
 	}
 	return text, ""
