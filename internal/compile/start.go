@@ -126,10 +126,11 @@ func (w *Writer) start() {
 		b.Set(e.Velocity[n+i], e.Express(state.Initial))
 	}
 	asked, missed := b.Graph().Variable("speed_asked"), b.Graph().Variable("speed_missed")
+	// Rest suits bodies and joints, so a contradiction always shows in the user's own equations.
 	miss := b.Routine("miss", func() {
 		var speeds []sym.Expr
-		for i, c := range w.Projector.Constraints {
-			if i < len(e.Constraints) || !c.Holonomic {
+		for i, c := range w.Projector.Constraints[len(e.Constraints)-len(e.Mechanism.Constraints):] {
+			if i < len(e.Mechanism.Constraints) || !c.Holonomic {
 				speeds = append(speeds, sym.Abs(c.Velocity.Div(c.Gain)))
 			}
 		}

@@ -65,7 +65,10 @@ type Source struct {
 
 // String returns, for example: fourbar.yaml:14: joint "knee".
 func (s Source) String() string {
-	text := s.Kind + ` "` + s.Name + `"`
+	text := s.Kind
+	if s.Name != "" {
+		text += ` "` + s.Name + `"`
+	}
 	if s.Position == "" {
 		return text
 	}
