@@ -87,13 +87,5 @@ func (x *Extension) NewMachine(state []float64) *engine.Machine {
 
 // SetState gives a machine of this extension a state of the system. It does not allocate.
 func (x *Extension) SetState(machine *engine.Machine, state []float64) {
-	l, memory := x.built.layout, machine.Memory()
-	changed := memory[l.StepSize] != state[l.StepSize]
-	for _, slot := range l.Parameters {
-		changed = changed || memory[slot] != state[slot]
-	}
-	copy(memory, state)
-	if changed {
-		machine.Run(x.built.entries.Derive)
-	}
+	x.built.setState(machine, state)
 }

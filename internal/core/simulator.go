@@ -47,14 +47,20 @@ func (s *Simulator) State() []float64 { return s.memory[:len(s.backup)] }
 
 // SetState overwrites the state with one of the same system.
 func (s *Simulator) SetState(state []float64) {
-	changed := s.memory[s.at.StepSize] != state[s.at.StepSize]
-	for i, slot := range s.at.Parameters {
-		changed = changed || !s.system.layout.Parameter[i].Derived && s.memory[slot] != state[slot]
-	}
-	copy(s.State(), state)
+	s.system.setState(s.machine, state[:len(s.backup)])
 	s.known = 0
+}
+
+// setState copies a state into a machine, and derives again if its step or parameters differ.
+func (s *System) setState(machine *engine.Machine, state []float64) {
+	l, memory := s.layout, machine.Memory()
+	changed := memory[l.StepSize] != state[l.StepSize]
+	for _, slot := range l.Parameters {
+		changed = changed || memory[slot] != state[slot]
+	}
+	copy(memory, state)
 	if changed {
-		s.machine.Run(s.system.entries.Derive)
+		machine.Run(s.entries.Derive)
 	}
 }
 
