@@ -88,13 +88,12 @@ func (e *exporter) addSources(name string) error {
 	// The token changes with the code, and so with the layout of a serialized state.
 	sum := sha256.Sum256(slices.Concat(printed[0].Text, printed[1].Text, instance, wrapper))
 	e.identifier, e.token = unit.Prefix, fmt.Sprintf("{%x-%x-%x-%x-%x}", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
-	fill := strings.NewReplacer("@_", e.identifier+"_", "@^", strings.ToUpper(e.identifier)+"_",
-		"@HEADER@", e.identifier+".h", "@TOKEN@", e.token, `"instance.h"`, `"`+e.identifier+`_instance.h"`)
+	fill := strings.NewReplacer("@TOKEN@", e.token, `"instance.h"`, `"`+e.identifier+`_instance.h"`)
 	for _, file := range printed {
 		e.files["sources/"+file.Name] = file.Text
 	}
-	e.files["sources/"+e.identifier+"_instance.h"] = []byte(fill.Replace(string(instance)))
-	e.files["sources/"+e.identifier+"_fmi.c"] = []byte(fill.Replace(string(wrapper)))
+	e.files["sources/"+e.identifier+"_instance.h"] = []byte(fill.Replace(unit.Expand(string(instance))))
+	e.files["sources/"+e.identifier+"_fmi.c"] = []byte(fill.Replace(unit.Expand(string(wrapper))))
 	return nil
 }
 

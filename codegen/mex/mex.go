@@ -38,11 +38,10 @@ func Generate(system *mbs.System, name string) (codegen.Files, error) {
 	for _, file := range printed {
 		files = append(files, codegen.File(file))
 	}
-	fill := strings.NewReplacer("@_", unit.Prefix+"_", "@^", strings.ToUpper(unit.Prefix)+"_", "@HEADER@", unit.Prefix+".h",
-		"@MARK@", source.Mark, "@STEP@", strconv.FormatFloat(system.Options().Step, 'e', -1, 64))
+	fill := strings.NewReplacer("@MARK@", source.Mark, "@STEP@", strconv.FormatFloat(system.Options().Step, 'e', -1, 64))
 	for _, wrapper := range []string{"mex.c", "sfunction.c"} {
 		text, _ := wrappers.ReadFile("c/" + wrapper)
-		files = append(files, codegen.File{Name: unit.Prefix + "_" + wrapper, Text: []byte(fill.Replace(string(text)))})
+		files = append(files, codegen.File{Name: unit.Prefix + "_" + wrapper, Text: []byte(fill.Replace(unit.Expand(string(text))))})
 	}
 	return files, nil
 }

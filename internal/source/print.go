@@ -71,14 +71,18 @@ func (u *Unit) Print(language string) ([]File, error) {
 	return files, nil
 }
 
+// Expand spells out the prefix in a template, where @_ and @^ stand for it in
+// lower and in upper case, and @HEADER@ for the C header.
+func (u *Unit) Expand(text string) string {
+	return strings.NewReplacer("@_", u.Prefix+"_", "@^", strings.ToUpper(u.Prefix)+"_", "@HEADER@", u.Prefix+".h").Replace(text)
+}
+
 func (p *printer) fill(r recipe) ([]byte, error) {
 	text, err := templates.ReadFile("templates/" + r.template + ".tmpl")
 	if err != nil {
 		return nil, err
 	}
-	// In a template, @_ and @^ stand for the prefix in lower and in upper case.
-	prefixes := strings.NewReplacer("@_", p.Prefix+"_", "@^", strings.ToUpper(p.Prefix)+"_")
-	t, err := template.New(r.template).Funcs(p.functions()).Parse(prefixes.Replace(string(text)))
+	t, err := template.New(r.template).Funcs(p.functions()).Parse(p.Expand(string(text)))
 	if err != nil {
 		return nil, err
 	}
