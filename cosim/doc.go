@@ -1,0 +1,2 @@
+// Package cosim couples subsystems that step at their own rates.
+package cosim
