@@ -1,0 +1,168 @@
+package timing
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime/debug"
+	"time"
+)
+
+// The errors of a run wrap these, where they apply.
+var (
+	ErrStalled  = errors.New("no time passes")
+	ErrPanic    = errors.New("panic")
+	ErrDeadlock = errors.New("deadlock")
+)
+
+const (
+	// never is later than any run.
+	never = time.Duration(math.MaxInt64)
+	// longestChain bounds the events that cause one another at one instant.
+	longestChain = 100_000
+	// mostCaused bounds all the events that are set for the instant in which they are set.
+	mostCaused = 1 << 22
+)
+
+// World is a discrete-event simulator.
+type World struct {
+	now   time.Duration
+	queue queue
+	sets  uint64
+	spare []*Alarm // of At and After
+	err   error
+
+	running, closed bool
+	events          uint64
+	depth           int // of the running event, in its chain of causes at this instant
+	caused          int
+
+	seed    uint64
+	streams map[string]*rand.Rand
+
+	tracks     []*Track
+	trackNamed map[[2]string]*Track
+	sinks      []sink
+}
+
+// NewWorld returns an empty world at time 0.
+func NewWorld(seed uint64) *World {
+	return &World{seed: seed, streams: map[string]*rand.Rand{}, trackNamed: map[[2]string]*Track{}}
+}
+
+// Now returns the simulated time.
+func (w *World) Now() time.Duration { return w.now }
+
+// Events returns how many events have run.
+func (w *World) Events() uint64 { return w.events }
+
+// At calls f at time t, which must not be past. Events at one instant run in the order in which they were set.
+func (w *World) At(t time.Duration, f func()) {
+	if f == nil {
+		w.failf("the event at %v has no function", t)
+		return
+	}
+	var a *Alarm
+	if n := len(w.spare); n > 0 {
+		a, w.spare = w.spare[n-1], w.spare[:n-1]
+		a.f = f
+	} else {
+		a = w.NewAlarm(f)
+		a.pooled = true
+	}
+	a.Set(t)
+}
+
+// After calls f when d has passed.
+func (w *World) After(d time.Duration, f func()) { w.At(later(w.now, d), f) }
+
+// later returns t + d, or never if that overflows.
+func later(t, d time.Duration) time.Duration {
+	if d > 0 && t > never-d {
+		return never
+	}
+	return t + d
+}
+
+// Rand returns the random stream of that name. It depends on the seed and the name alone,
+// so drawing from one stream leaves the others as they were.
+func (w *World) Rand(name string) *rand.Rand {
+	r := w.streams[name]
+	if r == nil {
+		key := sha256.Sum256(append(binary.LittleEndian.AppendUint64(nil, w.seed), name...))
+		r = rand.New(rand.NewPCG(binary.LittleEndian.Uint64(key[:]), binary.LittleEndian.Uint64(key[8:])))
+		w.streams[name] = r
+	}
+	return r
+}
+
+// Fail stops the run after the present event. The first error stays: every later [World.Run] returns it.
+func (w *World) Fail(err error) {
+	if w.err == nil {
+		w.err = err
+	}
+}
+
+// Err returns the error with which the world has failed, if any.
+func (w *World) Err() error { return w.err }
+
+func (w *World) failf(format string, args ...any) { w.Fail(fmt.Errorf(format, args...)) }
+
+// Run runs the events up to and including the time until. Call it again to go on.
+func (w *World) Run(until time.Duration) error {
+	switch {
+	case w.running:
+		w.failf("at %v: Run was called from within a run", w.now)
+		return w.err
+	case w.err == nil && w.closed:
+		return errors.New("the world is closed")
+	case w.err == nil && until < w.now:
+		return fmt.Errorf("cannot run until %v: the time is already %v", until, w.now)
+	}
+	w.runEvents(until)
+	if w.err != nil || w.closed {
+		w.Close()
+	}
+	return w.err
+}
+
+func (w *World) runEvents(until time.Duration) {
+	w.running = true
+	defer func() {
+		w.running, w.depth = false, 0
+		if p := recover(); p != nil {
+			w.failf("at %v: an event: %w", w.now, panicError(p))
+		}
+	}()
+	for w.err == nil && !w.closed {
+		if len(w.queue) == 0 || w.queue[0].at > until || w.queue[0].at == never {
+			w.now = until
+			return
+		}
+		if at := w.queue[0].at; at > w.now {
+			w.now, w.caused = at, 0
+		}
+		a := w.queue.remove(0)
+		f := a.f
+		if w.depth = a.depth; w.depth > longestChain || w.caused > mostCaused {
+			w.failf("at %v: %w: events keep setting others for the same instant", w.now, ErrStalled)
+			return
+		}
+		if a.pooled {
+			a.f = nil
+			w.spare = append(w.spare, a)
+		}
+		w.events++
+		f()
+	}
+}
+
+func panicError(p any) error { return fmt.Errorf("%w: %v\n%s", ErrPanic, p, debug.Stack()) }
+
+// Close ends the simulation and frees the goroutines of its tasks. A run that fails closes the world itself.
+func (w *World) Close() {
+	w.closed = true
+}
