@@ -1,0 +1,53 @@
+package realtime
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+)
+
+type threadSettings struct {
+	policy, priority uint32
+	slack            int
+	cpus             []int
+}
+
+func readSettings(t *testing.T) threadSettings {
+	attributes, err := unix.SchedGetAttr(0, 0)
+	require.NoError(t, err)
+	slack, err := unix.PrctlRetInt(unix.PR_GET_TIMERSLACK, 0, 0, 0, 0)
+	require.NoError(t, err)
+	return threadSettings{attributes.Policy, attributes.Priority, slack, allowedCPUs()}
+}
+
+// Whatever the system answers, the report agrees with the kernel. The one cycle does no work.
+func TestGrantsAreTrueAndUndone(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	before := readSettings(t)
+	var during threadSettings
+	report, err := Run(t.Context(), Options{Cycles: 1, Priority: 1, CPUs: before.cpus[:1]}, func(Cycle) error {
+		during = readSettings(t)
+		return nil
+	})
+	require.NoError(t, err)
+	assert.Equal(t, before, readSettings(t))
+	assert.True(t, report.Affinity.Got)
+	assert.Equal(t, before.cpus[:1], during.cpus)
+	assert.LessOrEqual(t, during.slack, 1)
+	if report.Priority.Got {
+		assert.Equal(t, []uint32{unix.SCHED_FIFO, 1}, []uint32{during.policy, during.priority})
+	} else {
+		assert.Equal(t, before.policy, during.policy)
+		assert.Contains(t, report.Priority.String(), "CAP_SYS_NICE")
+	}
+}
+
+func TestRefusalIsNoError(t *testing.T) {
+	report, err := Run(t.Context(), Options{Cycles: 1, CPUs: []int{mostCPUs - 1}, Clock: &ManualClock{}}, func(Cycle) error { return nil })
+	require.NoError(t, err)
+	assert.Contains(t, report.Affinity.String(), "refused: invalid argument; the thread now runs on")
+}
