@@ -1,10 +1,10 @@
 package model
 
-// Force is a spring, an actuator, a force, a torque, a bushing or a contact. The
-// functions below make the usual ones.
+// Force is a spring, an actuator, a force, a torque, a bushing, a contact or a tyre.
+// The functions of those names make the usual ones.
 type Force struct {
 	Label
-	// Type is "spring", "actuator", "force", "torque", "bushing" or "contact".
+	// Type is "spring", "actuator", "force", "torque", "bushing", "contact" or "tyre".
 	Type string
 
 	// A spring joins From, on the first of Bodies, to To, on the second. At
@@ -37,9 +37,13 @@ type Force struct {
 	// before an impact. Stiffness and Damping follow from the masses if empty.
 	Shapes, Against       []string
 	Friction, Restitution Expr
+
+	// A tyre is on the second of Bodies, with its centre At, and rolls on the
+	// first. Stiffness, Damping and Angular are its carcass's; see [Tyre].
+	Tread Tread
 }
 
-// Angular holds a bushing's stiffness in N m/rad, and its damping in N m s/rad.
+// Angular holds a bushing's or a tyre's stiffness in N m/rad, and its damping in N m s/rad.
 type Angular struct{ Stiffness, Damping Expr }
 
 // Bushing returns an elastic mount that resists a shift, in N/m and N s/m, and a turn.

@@ -33,7 +33,7 @@ func (r *resolver) finish(t *task) {
 	}
 }
 
-// addElements adds what is passive on the joints, the bushings and the contacts,
+// addElements adds what is passive on the joints, the bushings, contacts and tyres,
 // as far as potential needs them. The rest is left to tasks.
 func (r *resolver) addElements() {
 	for _, s := range r.scopes {
@@ -48,6 +48,8 @@ func (r *resolver) addElements() {
 				r.readings[s.firstForce+i] = r.bushingForce(f)
 			case "contact":
 				r.readings[s.firstForce+i] = r.contact(f)
+			case "tyre":
+				r.readings[s.firstForce+i] = r.tyreForce(f)
 			}
 		}
 	}
@@ -68,18 +70,20 @@ func (r *resolver) setRate(state int, rate sym.Expr) {
 	r.variables[s.Value] = variable{uses: usesState, rate: rate}
 }
 
-// A reading holds what expressions can ask of a bushing or a contact.
+// A reading holds what expressions can ask of a bushing, a contact or a tyre.
 type reading struct {
 	// force and torque are in world axes, and complete once task has run.
 	force, torque sym.Vec
 	task          *task
 	normal, gap   sym.Expr
+	tyre          map[string]sym.Expr
 }
 
 var forceMembers = map[string][]string{
 	"spring":  {"length"},
 	"bushing": reactionNames,
 	"contact": {"normal", "gap", "force", "fx", "fy", "fz"},
+	"tyre":    tyreMembers,
 }
 
 func (r *resolver) forceMember(force value, name string) (value, bool) {
@@ -92,6 +96,8 @@ func (r *resolver) forceMember(force value, name string) (value, bool) {
 		return number(r.springLength(r.springs[i])), true
 	case r.readings[i] == nil:
 		r.fail("the value may depend on parameters only, but uses a force")
+	case r.readings[i].tyre != nil && name != "force":
+		return r.tyreMember(r.readings[i].tyre, name), true
 	case name == "normal":
 		return number(r.readings[i].normal), true
 	case name == "gap":

@@ -16,6 +16,7 @@ var forceForms = []form{
 	newForm("torque", "body vector", "frame"),
 	newForm("bushing", "bodies at", "stiffness damping angular rotate"),
 	newForm("contact", "against", "shapes friction restitution stiffness damping"),
+	newForm("tyre", "bodies at axis radius width load stiffness damping angular", "normal plane reach longitudinal lateral trail resistance"),
 }
 
 func (r *resolver) checkForce(f *model.Force) {
@@ -26,6 +27,10 @@ func (r *resolver) checkForce(f *model.Force) {
 		{"body", f.Body != ""}, {"at", f.At != ""}, {"vector", f.Vector != ""}, {"frame", f.Frame != ""},
 		{"angular", f.Angular != model.Angular{}}, {"rotate", f.Rotate != ""},
 		{"shapes", len(f.Shapes) > 0}, {"against", len(f.Against) > 0}, {"friction", f.Friction != ""}, {"restitution", f.Restitution != ""},
+		{"axis", f.Tread.Axis != ""}, {"normal", f.Tread.Normal != ""}, {"plane", f.Tread.Plane != ""},
+		{"radius", f.Tread.Radius != ""}, {"width", f.Tread.Width != ""}, {"reach", f.Tread.Reach != ""}, {"load", f.Tread.Load != ""},
+		{"longitudinal", f.Tread.Longitudinal != model.Grip{}}, {"lateral", f.Tread.Lateral != model.Grip{}},
+		{"trail", f.Tread.Trail != model.Trail{}}, {"resistance", f.Tread.Resistance != ""},
 	})
 }
 

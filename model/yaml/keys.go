@@ -182,6 +182,31 @@ var forceKeys = []key[model.Force]{
 	{"against", func(f *model.Force) field { return (*names)(&f.Against) }},
 	{"friction", func(f *model.Force) field { return (*expression)(&f.Friction) }},
 	{"restitution", func(f *model.Force) field { return (*expression)(&f.Restitution) }},
+	{"axis", func(f *model.Force) field { return (*expression)(&f.Tread.Axis) }},
+	{"normal", func(f *model.Force) field { return (*expression)(&f.Tread.Normal) }},
+	{"plane", func(f *model.Force) field { return (*expression)(&f.Tread.Plane) }},
+	{"radius", func(f *model.Force) field { return (*expression)(&f.Tread.Radius) }},
+	{"width", func(f *model.Force) field { return (*expression)(&f.Tread.Width) }},
+	{"reach", func(f *model.Force) field { return (*expression)(&f.Tread.Reach) }},
+	{"load", func(f *model.Force) field { return (*expression)(&f.Tread.Load) }},
+	{"resistance", func(f *model.Force) field { return (*expression)(&f.Tread.Resistance) }},
+	{"longitudinal", func(f *model.Force) field { return record[model.Grip]{&f.Tread.Longitudinal, gripKeys} }},
+	{"lateral", func(f *model.Force) field { return record[model.Grip]{&f.Tread.Lateral, gripKeys} }},
+	{"trail", func(f *model.Force) field { return record[model.Trail]{&f.Tread.Trail, trailKeys} }},
+}
+
+var gripKeys = []key[model.Grip]{
+	{"slope", func(g *model.Grip) field { return (*expression)(&g.Slope) }},
+	{"peak", func(g *model.Grip) field { return (*expression)(&g.Peak) }},
+	{"peak_slip", func(g *model.Grip) field { return (*expression)(&g.PeakSlip) }},
+	{"sliding", func(g *model.Grip) field { return (*expression)(&g.Sliding) }},
+	{"sliding_slip", func(g *model.Grip) field { return (*expression)(&g.SlidingSlip) }},
+}
+
+var trailKeys = []key[model.Trail]{
+	{"ratio", func(t *model.Trail) field { return (*expression)(&t.Ratio) }},
+	{"zero_slip", func(t *model.Trail) field { return (*expression)(&t.ZeroSlip) }},
+	{"end_slip", func(t *model.Trail) field { return (*expression)(&t.EndSlip) }},
 }
 
 var angularKeys = []key[model.Angular]{
