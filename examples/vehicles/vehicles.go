@@ -31,15 +31,17 @@ func Load(name string) (*model.Model, error) {
 		return nil, fmt.Errorf("unknown vehicle %.80q%s", name, suggest.Choices(name, Names()))
 	}
 	m, err := parse(name + ".yaml")
-	if err != nil || len(m.Subassemblies) == 0 {
-		return m, err
+	if err != nil {
+		return nil, err
 	}
 	corner, err := parse("corner.yaml")
 	if err != nil {
 		return nil, err
 	}
-	for i := range m.Subassemblies {
-		m.Subassemblies[i].Include = corner
+	for i, sub := range m.Subassemblies {
+		if len(sub.Include.Bodies) == 0 {
+			m.Subassemblies[i].Include = corner
+		}
 	}
 	return m, nil
 }

@@ -1,0 +1,48 @@
+package vehicles_test
+
+import (
+	"math"
+	"testing"
+
+	"mbs"
+	"mbs/examples/vehicles"
+	"mbs/linalg"
+)
+
+// BenchmarkLadder steers each model through a slalom at 1 ms, the moving ones from
+// 20 m/s. "step" is SetMotion and Step; "cycle" also reads the torque.
+func BenchmarkLadder(b *testing.B) {
+	for _, name := range vehicles.Names() {
+		for _, solver := range []linalg.Solver{linalg.Auto{}, linalg.Unrolled{}, linalg.Sparse{}, linalg.Dense{}} {
+			for _, work := range []string{"step", "cycle"} {
+				b.Run(name+"/"+solver.Name()+"/"+work, func(b *testing.B) {
+					m := load(b, name)
+					if name == "car" || name == "planar-car" {
+						set(b, m, "speed", 20)
+					}
+					slalom(b, start(b, m, mbs.Options{Solver: solver}), work == "cycle")
+				})
+			}
+		}
+	}
+}
+
+func slalom(b *testing.B, r rig, read bool) {
+	const amplitude, pace, period = 0.5, math.Pi, 2000 // rad, rad/s, steps
+	var beginning mbs.State
+	r.Save(&beginning)
+	steer, torque := r.input("steer"), r.output("torque")
+	for i := 0; b.Loop(); i++ {
+		if i%period == 0 {
+			r.must(r.Restore(&beginning))
+		}
+		sin, cos := math.Sincos(pace * r.Time())
+		steer.SetMotion(amplitude*sin, amplitude*pace*cos, -amplitude*pace*pace*sin)
+		r.must(r.Step())
+		if read {
+			torque.Value()
+		}
+	}
+	stats := r.Stats()
+	b.ReportMetric(float64(stats.Iterations)/float64(stats.Steps), "iterations/step")
+}
