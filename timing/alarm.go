@@ -10,6 +10,10 @@ type Alarm struct {
 	phase  phase
 	depth  int
 	pooled bool
+
+	// These tell which alarms cannot end a deadlock.
+	passive  bool  // it runs no code of the user's
+	releases *Task // it only releases this task
 }
 
 // phase orders the events of one instant. It fills the top bits of an entry's order.
@@ -65,7 +69,10 @@ func (a *Alarm) Cancel() {
 }
 
 // Pending reports whether the alarm is set and has yet to go off.
-func (a *Alarm) Pending() bool { return a.index >= 0 }
+func (a *Alarm) Pending() bool {
+	a.world.called()
+	return a.index >= 0
+}
 
 type entry struct {
 	at    time.Duration

@@ -39,6 +39,15 @@ type World struct {
 	events          uint64
 	depth           int // of the running event, in its chain of causes at this instant
 	caused          int
+	instant         instant
+
+	named   map[string]bool
+	tasks   []*Task
+	blocked int   // tasks in wait queues
+	current *Task // whose code runs
+	calls   int   // by that code, since it last took time
+	subject *Task // whose hook or policy runs
+	hooks   int   // in progress
 
 	seed    uint64
 	streams map[string]*rand.Rand
@@ -48,19 +57,26 @@ type World struct {
 	sinks      []sink
 }
 
+// instant numbers the distinct times at which events have run.
+type instant uint64
+
 // NewWorld returns an empty world at time 0.
 func NewWorld(seed uint64) *World {
-	return &World{seed: seed, streams: map[string]*rand.Rand{}, trackNamed: map[[2]string]*Track{}}
+	return &World{seed: seed, named: map[string]bool{}, streams: map[string]*rand.Rand{}, trackNamed: map[[2]string]*Track{}}
 }
 
 // Now returns the simulated time.
-func (w *World) Now() time.Duration { return w.now }
+func (w *World) Now() time.Duration {
+	w.called()
+	return w.now
+}
 
 // Events returns how many events have run.
 func (w *World) Events() uint64 { return w.events }
 
 // At calls f at time t, which must not be past. Events at one instant run in the order in which they were set.
 func (w *World) At(t time.Duration, f func()) {
+	w.called()
 	if f == nil {
 		w.failf("the event at %v has no function", t)
 		return
@@ -123,32 +139,41 @@ func (w *World) Run(until time.Duration) error {
 		return fmt.Errorf("cannot run until %v: the time is already %v", until, w.now)
 	}
 	w.runEvents(until)
-	if w.err != nil || w.closed {
-		w.Close()
-	}
 	return w.err
 }
 
 func (w *World) runEvents(until time.Duration) {
 	w.running = true
+	returned := false
 	defer func() {
-		w.running, w.depth = false, 0
-		if p := recover(); p != nil {
+		if p := recover(); p != nil && w.subject != nil {
+			w.subject.failf("its hook or policy: %w", panicError(p))
+		} else if p != nil {
 			w.failf("at %v: an event: %w", w.now, panicError(p))
+		} else if !returned {
+			w.failf("at %v: the run's goroutine was ended", w.now)
+		}
+		w.running, w.depth, w.current, w.hooks = false, 0, nil, 0
+		if w.err != nil || w.closed {
+			w.Close()
 		}
 	}()
+	w.loop(until)
+	returned = true
+}
+
+func (w *World) loop(until time.Duration) {
 	for w.err == nil && !w.closed {
 		if len(w.queue) == 0 || w.queue[0].at > until || w.queue[0].at == never {
-			w.now = until
+			w.moveTo(until)
+			w.checkDeadlock()
 			return
 		}
-		if at := w.queue[0].at; at > w.now {
-			w.now, w.caused = at, 0
-		}
+		w.moveTo(w.queue[0].at)
 		a := w.queue.remove(0)
 		f := a.f
 		if w.depth = a.depth; w.depth > longestChain || w.caused > mostCaused {
-			w.failf("at %v: %w: events keep setting others for the same instant", w.now, ErrStalled)
+			w.failStalled()
 			return
 		}
 		if a.pooled {
@@ -160,9 +185,22 @@ func (w *World) runEvents(until time.Duration) {
 	}
 }
 
+func (w *World) moveTo(t time.Duration) {
+	if t > w.now {
+		w.now, w.caused = t, 0
+		w.instant++
+	}
+}
+
 func panicError(p any) error { return fmt.Errorf("%w: %v\n%s", ErrPanic, p, debug.Stack()) }
 
 // Close ends the simulation and frees the goroutines of its tasks. A run that fails closes the world itself.
 func (w *World) Close() {
 	w.closed = true
+	if w.running || w.current != nil {
+		return // the run closes the world when the present event ends
+	}
+	for i := 0; i < len(w.tasks); i++ {
+		w.tasks[i].free()
+	}
 }
