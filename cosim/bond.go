@@ -13,7 +13,8 @@ type Bond struct {
 	// the flow, and is positive in the flow's direction.
 	Effort, Flow string
 	Kind         BondKind
-	// Stiffness is that of the spring in a [DisplacementDisplacement] bond, in N/m or N m/rad.
+	// Stiffness is that of the spring between the parts, in N/m or N m/rad. A [DisplacementDisplacement]
+	// bond needs it. For a [ForceDisplacement] bond, zero has it measured at t = 0.
 	Stiffness float64
 	// Scale, in J, is the least energy that the residual is compared with. Set it to an energy
 	// that matters in your system, if the bond may carry far less than that.
@@ -103,8 +104,10 @@ func (d *directory) newBond(given Bond) (*bond, error) {
 		return nil, fmt.Errorf("unknown kind %d", int(given.Kind))
 	case spring && !(given.Stiffness > 0 && finite(given.Stiffness)):
 		return nil, fmt.Errorf("the stiffness is %g; a bond of two displacements needs that of its spring", given.Stiffness)
-	case !spring && given.Stiffness != 0:
-		return nil, errors.New("only a bond of two displacements has a stiffness")
+	case given.Kind == EffortFlow && given.Stiffness != 0:
+		return nil, errors.New("a bond of effort and flow has no stiffness; remove it, or change the kind")
+	case !finite(given.Stiffness):
+		return nil, fmt.Errorf("the stiffness cannot be %g", given.Stiffness)
 	case !(given.Scale >= 0 && finite(given.Scale)):
 		return nil, fmt.Errorf("the scale is %g J; it must be zero or positive", given.Scale)
 	}
@@ -119,9 +122,12 @@ func (d *directory) newBond(given Bond) (*bond, error) {
 	return b, b.flow.attach(given, flow, effort)
 }
 
-func (b *bond) begin() {
-	b.effort.previous = b.effort.part.courses[b.effort.input][0]
+func (b *bond) begin() error {
 	b.stored = b.spring(0)
+	if b.Bond.Kind != ForceDisplacement {
+		return nil
+	}
+	return b.effort.beginDisplaced()
 }
 
 // spring returns the energy ½ k (x₁ − x₂)² that lies between two displacements.

@@ -72,7 +72,9 @@ func (m *Master) prepare(system System) (err error) {
 		return err
 	}
 	for _, b := range m.bonds {
-		b.begin()
+		if err := b.begin(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package cosim
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // meter sums the work that one part receives through a bond, as that part sees it:
 // from its own output and from the polynomial that its input followed.
@@ -12,8 +15,8 @@ type meter struct {
 	givesEffort   bool
 	// work is the sum in J at each of the part's instants.
 	work history
-	// previous is the input at the end of the step before.
-	previous float64
+	// displaced is the input at the ends of the latest steps, on the force's side of a ForceDisplacement bond.
+	displaced history
 	// least and most bound the work up to the instant scanned.
 	least, most float64
 	scanned     int64
@@ -30,6 +33,29 @@ func (m *meter) attach(b Bond, own, other signal) error {
 	return fmt.Errorf("%q is not connected to an input of %q", other.part.Name+"."+other.part.outputs[other.index], own.part.Name)
 }
 
+// beginDisplaced prepares the force's side of a ForceDisplacement bond. If the stiffness
+// −∂e/∂x̃ is not given, it moves the input a little and back, with time standing still.
+func (m *meter) beginDisplaced() error {
+	p := m.part
+	x, force := p.courses[m.input][0], p.values[m.output]
+	m.displaced = make(history, mostOrder+1)
+	m.displaced.set(0, x)
+	if m.stiffness != 0 {
+		return nil
+	}
+	δ := 1e-6 * (1 + math.Abs(x))
+	p.courses[m.input][0] = x + δ
+	err := p.call(0)
+	if err == nil {
+		m.stiffness, p.courses[m.input][0] = (force-p.values[m.output])/δ, x
+		err = p.call(0)
+	}
+	if err != nil {
+		return &Error{Part: p.Name, Err: fmt.Errorf("measuring a bond's stiffness, which you can give instead: %w", err)}
+	}
+	return nil
+}
+
 // add counts the step just taken. Within it, the output is taken to follow the cubic through its latest samples.
 func (m *meter) add(start, end float64) {
 	p, h := m.part, end-start
@@ -38,14 +64,18 @@ func (m *meter) add(start, end float64) {
 	var work float64
 	switch {
 	case m.kind == DisplacementDisplacement: // k (x̃ − x) dx
-		work = m.stiffness * integral(Polynomial{u[0] - y[0], u[1] - y[1], u[2] - y[2], u[3] - y[3]}, y.derivative(), h)
+		work = m.stiffness * integral(u.plus(-1, y), y.derivative(), h)
 	case m.kind == EffortFlow && m.givesEffort: // −e f̃ dt
 		work = -integral(y, u, h)
 	case m.kind == EffortFlow: // ẽ f dt
 		work = integral(u, y, h)
-	case m.givesEffort: // −e dx̃, with the jump of x̃ at the step's start
-		work = -integral(y, u.derivative(), h) - y[0]*(u[0]-m.previous)
-		m.previous, _, _ = u.At(h)
+	case m.givesEffort: // −e dx̃
+		// Where x̃ jumps between steps, so does the force, by k times as much. No sample shows that.
+		final, _, _ := u.At(h)
+		m.displaced.set(p.steps, final)
+		smooth := m.displaced.through(p.grid, start, p.steps, order, order)
+		force := y.plus(m.stiffness, smooth.plus(-1, u))
+		work = -integral(force, u.derivative(), h) - (y[0]+force[0])/2*(u[0]-m.displaced.at(p.steps-1))
 	default: // ẽ dx
 		work = integral(u, y.derivative(), h)
 	}
@@ -65,6 +95,11 @@ func (m *meter) received(t float64) float64 {
 
 func (m *meter) own(t float64) float64 {
 	return m.part.history[m.output].between(m.part.grid.position(t))
+}
+
+// plus returns p + factor·q.
+func (p Polynomial) plus(factor float64, q Polynomial) Polynomial {
+	return Polynomial{p[0] + factor*q[0], p[1] + factor*q[1], p[2] + factor*q[2], p[3] + factor*q[3]}
 }
 
 func (p Polynomial) derivative() Polynomial { return Polynomial{p[1], 2 * p[2], 3 * p[3]} }
