@@ -24,6 +24,7 @@ type runFlags struct {
 	span       *spanFlags
 	inputs     *inputFlags
 	model      *modelFlags
+	realtime   *realtimeFlags
 }
 
 func newRunCommand() *cobra.Command {
@@ -43,12 +44,16 @@ A run that fails or is interrupted keeps the rows so far, and exits with status 
 	cmd.Flags().VarP(&flags.out, "out", "o", "CSV file to write (default: standard output)")
 	cmd.Flags().Var(&flags.stats, "stats", "JSON file to write sizes, counts and timings to")
 	flags.span, flags.inputs, flags.model = addSpanFlags(cmd), addInputFlags(cmd), addModelFlags(cmd)
+	flags.realtime = addRealtimeFlags(cmd)
 	return cmd
 }
 
 func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	if !f.out.isStandardOutput() && outfile.Same(string(f.out), string(f.stats)) {
 		return usagef("--out and --stats both name %q; give each its own file", f.out)
+	}
+	if err := f.realtime.check(cmd); err != nil {
+		return err
 	}
 	start := time.Now()
 	loaded, err := loadModel(cmd, path, f.model)
@@ -90,7 +95,11 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 		defer stats.Discard()
 	}
 
-	stepping, failed := simulate(cmd, sim, run, out)
+	follow := simulate
+	if f.realtime.on {
+		follow = f.realtime.simulate
+	}
+	stepping, failed := follow(cmd, sim, run, out)
 	report := newRunStats(sim, failed == nil, setup, stepping)
 	if report.Capped > 0 {
 		remark(cmd, "warning: %d of %d steps stopped at the cap on iterations; a shorter step would be more accurate", report.Capped, report.Steps)
