@@ -32,6 +32,16 @@ func (r *Recording) Rows() []Row {
 	return rows
 }
 
+// Group returns the rows of one group, such as a kernel or a network.
+func (r *Recording) Group(group string) (rows []Row) {
+	for _, t := range r.world.tracks {
+		if t.group == group {
+			rows = append(rows, r.snapshot(t))
+		}
+	}
+	return rows
+}
+
 // Row returns the row of one track. It is empty if there is no such track.
 func (r *Recording) Row(group, name string) Row {
 	if t := r.world.trackNamed[[2]string{group, name}]; t != nil {

@@ -1,0 +1,86 @@
+package plot
+
+import (
+	"image/color"
+	"time"
+
+	gonum "gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"mbs/timing"
+)
+
+// look is how a state is drawn. The height is a share of a lane.
+type look struct {
+	ink    color.Color
+	height float64
+}
+
+// waiting are the states that do not use the processor or the medium. They are drawn low.
+var waiting = map[string]look{
+	"ready":    {color.RGBA{0xf0, 0xbd, 0x6b, 255}, 0.35},
+	"waiting":  {color.RGBA{0xf0, 0xbd, 0x6b, 255}, 0.35},
+	"blocked":  {color.RGBA{0xe8, 0x8b, 0x86, 255}, 0.35},
+	"sleeping": {color.Gray{Y: 0xc8}, 0.15},
+}
+
+type lanes struct {
+	rows     []timing.Row
+	from, to time.Duration
+	looks    map[string]look
+}
+
+func addLanes(g *gonum.Plot, rows []timing.Row, from, to time.Duration) {
+	l, legend, used := lanes{rows, from, to, map[string]look{}}, &key{}, 0
+	var names gonum.ConstantTicks
+	for i, row := range rows {
+		names = append(names, gonum.Tick{Value: l.floor(i) + 0.35, Label: printable(row.Name, 24)})
+		for _, s := range row.Spans {
+			if _, known := l.looks[s.Label]; known || s.End <= from || s.Start >= to {
+				continue
+			}
+			style, low := waiting[s.Label]
+			if !low {
+				style = look{inks[used%len(inks)], 0.7}
+				used++
+			}
+			l.looks[s.Label] = style
+			legend.add(s.Label, style.ink)
+		}
+	}
+	g.Y.Min, g.Y.Max, g.Y.Tick.Marker = 0, float64(len(rows))+0.7, names
+	g.Add(l, legend)
+}
+
+// floor returns the base of a row's lane. The first row is on top.
+func (l lanes) floor(row int) float64 { return float64(len(l.rows) - 1 - row) }
+
+// Plot draws at most one bar of a state, and one mark, in each column.
+func (l lanes) Plot(c draw.Canvas, g *gonum.Plot) {
+	toX, toY := g.Transforms(&c)
+	column := (c.Max.X - c.Min.X) / columns
+	for i, row := range l.rows {
+		floor := l.floor(i)
+		fill(c, color.Gray{Y: 0xd8}, c.Min.X, toY(floor)-0.2, c.Max.X, toY(floor)+0.2)
+		covered := map[look]vg.Length{}
+		for _, s := range row.Spans {
+			if s.End <= l.from || s.Start >= l.to {
+				continue
+			}
+			style, left, right := l.looks[s.Label], toX(max(s.Start, l.from).Seconds()), toX(min(s.End, l.to).Seconds())
+			if right > covered[style] {
+				left = max(left, covered[style])
+				covered[style] = max(right, left+column)
+				fill(c, style.ink, left, toY(floor), covered[style], toY(floor+style.height))
+			}
+		}
+		var last vg.Length
+		for _, m := range row.Marks {
+			if x := toX(m.Time.Seconds()); m.Time >= l.from && m.Time <= l.to && x > last+column {
+				last = x
+				fill(c, color.Black, x-0.25, toY(floor+0.7), x+0.25, toY(floor+0.9))
+			}
+		}
+	}
+}
