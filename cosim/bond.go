@@ -48,7 +48,8 @@ type Residual struct {
 	Exchanged float64
 	// Share is the indicator: the largest |Energy| so far, over the larger of Exchanged and the bond's Scale.
 	Share float64
-	// Warned says that Share has at some time stayed above the tolerance for 50 steps of the slower part.
+	// Warned says that Share has at some time stayed above the tolerance for 50 steps of the slower
+	// part, or, later than the first 50, until a part failed.
 	Warned bool
 }
 
@@ -139,7 +140,7 @@ func (b *bond) spring(t float64) float64 {
 	return b.Bond.Stiffness * stretch * stretch / 2
 }
 
-// judge brings the figures up to t, and reports whether a warning has become due.
+// judge brings the figures up to t, and reports whether they call for a warning.
 func (b *bond) judge(t, tolerance float64) bool {
 	energy := b.effort.received(t) + b.flow.received(t) + b.spring(t) - b.stored
 	exchanged := max(b.effort.most-b.effort.least, b.flow.most-b.flow.least)
@@ -154,23 +155,30 @@ func (b *bond) judge(t, tolerance float64) bool {
 	if b.above++; b.Share <= tolerance {
 		b.above = 0
 	}
-	due := !b.Warned && (b.above >= patience || overflowed)
-	b.Warned = b.Warned || due
-	return due
+	return b.above >= patience || overflowed
 }
 
 // watch judges the bonds at the instants that all parts have newly reached.
 func (m *Master) watch() {
 	for _, b := range m.bonds {
-		for b.judged < b.slower.steps {
-			t := b.slower.grid.time(b.judged + 1)
-			if !m.reached(t) {
-				break
-			}
+		for b.judged < b.slower.steps && m.reached(b.slower.grid.time(b.judged+1)) {
 			b.judged++
-			if b.judge(t, m.options.Tolerance) && m.options.Warn != nil {
-				m.options.Warn(b.Residual)
+			if b.judge(b.slower.grid.time(b.judged), m.options.Tolerance) {
+				m.warn(b)
 			}
 		}
+		// A violent instability can end the run before patience does.
+		if m.failure != nil && b.above > 0 && b.judged >= patience {
+			m.warn(b)
+		}
+	}
+}
+
+func (m *Master) warn(b *bond) {
+	if b.Warned {
+		return
+	}
+	if b.Warned = true; m.options.Warn != nil {
+		m.options.Warn(b.Residual)
 	}
 }
