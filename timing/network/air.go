@@ -34,18 +34,20 @@ type access interface {
 
 type antenna struct {
 	*station
-	air    *air
-	access access
-	place  Point
-	path   func(time.Duration) Point
-	mobile bool
-	power  float64
-	energy float64
-	heard  int // transmissions that it senses, its own among them
+	air     *air
+	access  access
+	place   Point
+	path    func(time.Duration) Point
+	mobile  bool
+	power   float64
+	energy  float64
+	battery *timing.Battery
+	heard   int // transmissions that it senses, its own among them
 
 	signal    []float64 // the power that each node gets from this one
 	audience  []*antenna
-	mapped    uint64 // the layout that those two are for
+	mapped    uint64  // the layout that those two are for
+	radiated  float64 // and the power
 	onAir     bool
 	began     time.Duration
 	pace      pace
@@ -91,16 +93,20 @@ func (a *antenna) survey() {
 			b.moveTo(b.path(m.world.Now()))
 		}
 	}
-	if a.mapped == m.layout && m.Gain == nil {
+	power := a.power
+	if a.dead() {
+		power = 0
+	}
+	if a.mapped == m.layout && a.radiated == power && m.Gain == nil {
 		return
 	}
 	if a.signal == nil {
 		a.signal = make([]float64, len(m.antennas))
 	}
-	a.mapped, a.audience = m.layout, a.audience[:0]
+	a.mapped, a.radiated, a.audience = m.layout, power, a.audience[:0]
 	for i := range m.antennas {
 		if b := &m.antennas[i]; b != a {
-			if a.signal[i] = a.power * a.gain(b); a.signal[i] >= m.Threshold {
+			if a.signal[i] = power * a.gain(b); a.signal[i] >= m.Threshold {
 				a.audience = append(a.audience, b)
 			}
 		}
@@ -136,7 +142,7 @@ func (a *antenna) transmit(to int, bits int64, preamble time.Duration, rate floa
 	a.survey()
 	a.began, a.bits, a.receivers = now, bits, a.receivers[:0]
 	a.alarm.Set(a.pace.send(now+preamble, bits, rate))
-	a.spend(a.power * (a.pace.end - now).Seconds())
+	a.spend(a.radiated * (a.pace.end - now).Seconds())
 	if to == Broadcast {
 		for _, b := range a.audience {
 			a.address(b)
@@ -160,10 +166,18 @@ func (a *antenna) transmit(to int, bits int64, preamble time.Duration, rate floa
 	}
 }
 
-func (a *antenna) spend(joules float64) { a.energy += joules }
+func (a *antenna) dead() bool { return a.battery != nil && a.battery.Empty() }
+
+func (a *antenna) spend(joules float64) {
+	if a.energy += joules; a.battery != nil {
+		a.battery.Drain(joules)
+	}
+}
 
 func (a *antenna) address(b *antenna) {
-	a.receivers = append(a.receivers, reception{at: b, signal: a.signal[b.index]})
+	if !b.dead() {
+		a.receivers = append(a.receivers, reception{at: b, signal: a.signal[b.index]})
+	}
 }
 
 func (r *reception) disturb(by *antenna) {

@@ -7,8 +7,11 @@
 // on the medium; headers, stuffing and propagation count only if they are among its bits. Times are rounded to the
 // nanosecond, and the rounding does not add up over frames that follow each other.
 //
-// A node needs no kernel: send from any callback, and receive through a callback or a queue. Once its queues have grown,
-// a network does not allocate. The same seed gives the same run.
+// A node needs no kernel: send from any callback, and receive through a callback or a queue. [Node.Notify] and
+// [Node.PostTo] attach it to a kernel. Each node has a track with the states "waiting" and "sending", and the marks
+// "collision", "lost", "refused" and "overrun".
+//
+// Once its queues have grown, a network does not allocate. The same seed gives the same run.
 package network
 
 import (
@@ -38,7 +41,8 @@ type Protocol interface {
 
 // Config describes a network. Protocol, Rate and Nodes are required.
 type Config struct {
-	// Name names the network in errors and traces, and its stream of random numbers. The default is "network".
+	// Name is the group of the nodes' tracks, and names the network in errors. The default is "network".
+	// Give each network of a world its own, or their tracks are mixed.
 	Name     string
 	Protocol Protocol
 	// Nodes is the number of nodes.

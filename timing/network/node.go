@@ -3,6 +3,8 @@ package network
 import (
 	"fmt"
 	"time"
+
+	"mbs/timing"
 )
 
 // Node is one interface to a network. A call that is wrong in itself, such as sending to a node that does not exist,
@@ -42,8 +44,8 @@ func (n *Node[T]) SendFrame(f Frame[T]) bool {
 	return true
 }
 
-// Receive takes the oldest unread frame, if there is one. Frames wait here unless [Node.OnReceive] has been called.
-// One that finds Config.Queue others unread is not delivered.
+// Receive takes the oldest unread frame, if there is one. Frames wait here unless [Node.OnReceive] or
+// [Node.PostTo] sends them elsewhere. One that finds Config.Queue others unread is not delivered.
 func (n *Node[T]) Receive() (f Frame[T], ok bool) {
 	if n.inbox.count == 0 {
 		return f, false
@@ -59,7 +61,16 @@ func (n *Node[T]) OnReceive(f func(Frame[T])) {
 	}
 }
 
-// Notify has f called after each frame has joined the queue of [Node.Receive]. It is the node's interrupt line.
+// PostTo has each frame posted to a kernel's mailbox, in place of the queue. One that finds it full is not delivered.
+func (n *Node[T]) PostTo(mailbox *timing.Mailbox[Frame[T]]) {
+	n.receive = nil
+	if mailbox != nil {
+		n.receive = mailbox.TryPost
+	}
+}
+
+// Notify has f called after each frame has joined the queue of [Node.Receive]. Give it the [timing.Task.Release] of an
+// interrupt or an aperiodic task, and each frame starts a job.
 func (n *Node[T]) Notify(f func()) { n.notify = f }
 
 // SetDelays replaces Config.PreDelay and Config.PostDelay for this node. Frames already delayed keep their times.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"mbs/timing"
 )
 
 // Point is a place in the plane, in m.
@@ -121,8 +123,16 @@ func (n *Node[T]) Follow(path func(now time.Duration) Point) {
 func (n *Node[T]) SetPower(watts float64) {
 	if err := checkPower("power", watts); err != nil {
 		n.station.fail(err)
-	} else if a := n.antenna("SetPower"); a != nil && watts != a.power {
-		a.power, a.mapped = watts, 0
+	} else if a := n.antenna("SetPower"); a != nil {
+		a.power = watts
+	}
+}
+
+// SetBattery has each transmission of a wireless node take its power times its duration from a battery, as it starts.
+// While the battery is empty, the node is neither heard nor reached.
+func (n *Node[T]) SetBattery(b *timing.Battery) {
+	if a := n.antenna("SetBattery"); a != nil {
+		a.battery = b
 	}
 }
 
