@@ -15,7 +15,7 @@ import (
 // The first leaves out the turning of G, which matters little next to the mass.
 type Tangent struct {
 	Channels [][]sym.Term
-	// Slopes are sorted by row.
+	// Slopes come in runs of one row, and add up. Those of a state with a Weight are times that.
 	Slopes []Slope
 }
 
@@ -42,15 +42,19 @@ func (t Tangent) Symmetric() bool {
 // channel is one element of a measure, or a state.
 type channel struct {
 	measure, element int // measure is -1 for a state
-	load             sym.Expr
+	// sloped is the part of load that no dashpot stands for.
+	load, sloped sym.Expr
 }
 
 // channels lists what loads may act along or depend on, with the symbols of
 // their values and rates.
 func (d *deriver) channels() (all []channel, values, rates []sym.Expr) {
-	loads := make([]sym.Vec, len(d.m.Measures))
+	loads, sloped := make([]sym.Vec, len(d.m.Measures)), make([]sym.Vec, len(d.m.Measures))
 	for _, l := range d.m.Loads {
 		loads[l.Measure] = loads[l.Measure].Add(l.Value)
+		if !l.Outlined {
+			sloped[l.Measure] = sloped[l.Measure].Add(l.Value)
+		}
 	}
 	unused := d.m.Graph.Variable("unused")
 	for i, m := range d.m.Measures {
@@ -62,11 +66,11 @@ func (d *deriver) channels() (all []channel, values, rates []sym.Expr) {
 			if value.IsZero() {
 				value = unused
 			}
-			all, values, rates = append(all, channel{i, k, loads[i][k]}), append(values, value), append(rates, rate)
+			all, values, rates = append(all, channel{i, k, loads[i][k], sloped[i][k]}), append(values, value), append(rates, rate)
 		}
 	}
 	for k, s := range d.m.States {
-		all, values, rates = append(all, channel{-1, k, s.Rate}), append(values, unused), append(rates, s.Value)
+		all, values, rates = append(all, channel{-1, k, s.Rate, unless(!s.Weight.IsZero(), s.Rate)}), append(values, unused), append(rates, s.Value)
 	}
 	return all, values, rates
 }
@@ -93,7 +97,7 @@ func (d *deriver) forces() {
 			continue
 		}
 		stencil.Scatter(d.Force, d.Express(c.load), row(i))
-		stiffness := byValue(c.load)
+		stiffness := byValue(c.sloped)
 		if c.measure >= 0 && d.m.Measures[c.measure].Kind == mechanism.Length {
 			// A push f along a length l also acts across it, as (f/l)(1 - n nᵀ).
 			m := d.m.Measures[c.measure]
@@ -105,13 +109,13 @@ func (d *deriver) forces() {
 				t.Channels = append(t.Channels, d.gradient(element))
 			}
 		}
-		for _, s := range pair(i, stiffness, byRate(c.load)) {
+		for _, s := range pair(i, stiffness, byRate(c.sloped)) {
 			if len(row(s.Col)) > 0 {
 				t.Slopes = append(t.Slopes, Slope{i, s.Col, d.Express(s.ByValue), d.Express(s.ByRate)})
 			}
 		}
 	}
-	t.Slopes = append(t.Slopes, sideways...)
+	t.Slopes = append(append(t.Slopes, sideways...), d.dashpots(byRate, row)...)
 }
 
 // pair merges two sorted gradients into the slopes of one row.

@@ -95,6 +95,9 @@ func (j *judge) measure() {
 	states := func(least float64) sym.Expr {
 		var terms []sym.Expr
 		for i := len(e.Position); i < len(e.Velocity); i++ {
+			if e.Mechanism.States[i-len(e.Position)].Follows {
+				continue
+			}
 			size := e.Velocity[i].Square().Add(n.Before.Velocity[i].Square()).Add(sym.Const(least * least))
 			terms = append(terms, n.change[i].Square().Div(size))
 		}

@@ -1,6 +1,7 @@
 package formulation
 
 import (
+	"cmp"
 	"slices"
 
 	"mbs/coords"
@@ -55,7 +56,7 @@ func (n *newton) tangent(cq, cv sym.Expr) *stencil.Matrix {
 	e := n.Equations
 	m := n.jacobian.Matrix(e, len(e.Velocity), e.Tangent.Symmetric())
 	for i := len(e.Position); i < len(e.Velocity); i++ {
-		m.Add(i, i, sym.Const(1))
+		m.Add(i, i, n.weight(i))
 	}
 	for i, c := range e.Constraints {
 		for _, entry := range c.Curvature {
@@ -71,6 +72,11 @@ func (n *newton) tangent(cq, cv sym.Expr) *stencil.Matrix {
 		}
 	}
 	return m
+}
+
+// weight returns the factor on the equation of unknown i, which is a state.
+func (n *newton) weight(i int) sym.Expr {
+	return cmp.Or(n.Equations.Mechanism.States[i-len(n.Equations.Position)].Weight, sym.Const(1))
 }
 
 // solve writes the iteration for a stage, and returns 1 if its result is sound.
@@ -134,7 +140,7 @@ func (n *newton) imbalance() []sym.Expr {
 	r := slices.Clone(e.Force)
 	e.SubtractMass(r, e.Acceleration)
 	for i := len(e.Position); i < len(r); i++ {
-		r[i] = r[i].Sub(e.Acceleration[i])
+		r[i] = r[i].Sub(e.Acceleration[i]).Mul(n.weight(i))
 	}
 	if n.exact() { // the stored rows are always those of the present positions
 		n.jacobian.Pull(r, func(i int) sym.Expr { return n.scaled[i].Add(n.Multiplier[i].Div(n.jacobian.Roots[i])) })

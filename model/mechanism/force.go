@@ -59,7 +59,7 @@ func (r *resolver) addLoads() {
 
 func (r *resolver) load(measure int, value sym.Vec) {
 	if value != (sym.Vec{}) {
-		r.Loads = append(r.Loads, Load{r.at, measure, value})
+		r.Loads = append(r.Loads, Load{Source: r.at, Measure: measure, Value: value})
 	}
 }
 

@@ -31,6 +31,7 @@ type Mechanism struct {
 	Joints      []Joint
 	Measures    []Measure
 	Loads       []Load
+	Dashpots    []Dashpot
 	Constraints []Constraint
 	// Initial holds at t = 0 only. Its efforts are unused.
 	Initial   []Constraint
@@ -220,6 +221,8 @@ type Load struct {
 	Measure int
 	// Value depends on values and rates of measures, states, inputs, parameters and time.
 	Value sym.Vec
+	// Outlined says that dashpots give its slopes.
+	Outlined bool
 }
 
 // Constraint is the equation Residual = 0.
@@ -239,8 +242,12 @@ type State struct {
 	Value   sym.Expr // a variable
 	Initial sym.Expr // of parameters and inputs
 	Rate    sym.Expr // of what a load may depend on
-	// Internal marks a state that friction or contact added.
+	// Internal marks a state that friction, contact or a tyre added.
 	Internal bool
+	// Weight, unless it is zero, says that dashpots give the slopes of Weight·Rate. It is of parameters.
+	Weight sym.Expr
+	// Follows marks a state that is solved once the motion is, as Rate is linear in it.
+	Follows bool
 }
 
 // Function is a Go function applied to expressions. Expressions see result i as

@@ -100,6 +100,12 @@ func (r *resolver) jointFriction(a *axis, friction model.Expr) {
 	}
 	var b *bristle
 	b = r.bristle(a.name, 1, stiffness, sym.Const(1/frequency), r.later(func() {
-		r.effort(a, r.drag(b, b.deflection, sym.Vec{a.rate}, r.friction(friction))[0])
+		limit := r.friction(friction)
+		if r.usesOf(limit)&inLoads&^inGravity == 0 { // the dashpots are then exact
+			defer r.outline(len(r.Loads))
+			sticks := sym.Less(sym.Abs(b.deflection[0].Add(a.rate.Mul(b.lag))), limit.Div(stiffness))
+			r.outlineState(b.states[0], stiffness, stiffness.Mul(b.lag), sticks, a.rate.Neg())
+		}
+		r.effort(a, r.drag(b, b.deflection, sym.Vec{a.rate}, limit)[0])
 	}))
 }

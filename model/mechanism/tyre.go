@@ -154,7 +154,13 @@ func (r *resolver) tyreForce(f *model.Force) *reading {
 	// The trail lies behind the patch's centre, whichever way the wheel rolls.
 	heading := clamp(rolling.Scale(1/creepSpeed), sym.Const(1))
 	mz := boring.Sub(t.trail.at(q, slip[1]).Mul(length).Mul(heading).Mul(fy))
-	my := t.resistance.Mul(t.radius).Mul(fz).Mul(rolling).Mul(pace).Neg()
+	resisting := t.resistance.Mul(t.radius).Mul(fz).Mul(pace)
+	my := resisting.Mul(rolling).Neg()
+	pressing := sym.Less(sym.Expr{}, fz)
+	r.Dashpots = append(r.Dashpots,
+		Dashpot{p.closing, t.stiffness[2].Mul(pressing), t.damping[2].Mul(pressing)},
+		Dashpot{Speed: p.spin, Damping: resisting.Mul(pace).Mul(t.radius.Scale(creepSpeed))})
+	defer r.outline(len(r.Loads))
 
 	toWorld := p.axes.Transpose()
 	force := toWorld.MulVec(sym.Vec{fx, fy, fz})
@@ -176,6 +182,8 @@ func (r *resolver) yield(suffix string, stiffness, damping, drag, speed sym.Expr
 	spring, softness := stiffness.Mul(x), sym.Const(1).Div(damping.Add(drag))
 	r.setRate(state, spring.Add(drag.Mul(speed)).Mul(softness).Neg())
 	r.stored = append(r.stored, spring.Mul(x).Scale(0.5))
+	r.outlineState(state, stiffness, damping, drag.Mul(softness), speed)
+	r.States[state].Follows = true
 	return spring.Sub(damping.Mul(speed)).Mul(drag.Mul(softness))
 }
 
