@@ -92,7 +92,7 @@ func (w *Writer) restartOr(otherwise func()) {
 
 // refresh follows a change of inputs. Those in constraints move the mechanism.
 func (w *Writer) refresh() {
-	b, e := w.Builder, w.Equations
+	e := w.Equations
 	inputs := map[sym.Expr]bool{}
 	for _, u := range e.Mechanism.Inputs {
 		inputs[u.Value], inputs[u.Rate] = true, true
@@ -100,7 +100,7 @@ func (w *Writer) refresh() {
 	guided := sym.Dependence(func(v sym.Expr) bool { return inputs[v] })
 	w.restartOr(func() {
 		if len(inputs) > 0 && slices.ContainsFunc(e.Constraints, func(c coords.Constraint) bool { return guided(c.Position) || guided(c.Velocity) }) {
-			b.Invoke(w.routines.close)
+			w.follow()
 			return
 		}
 		w.Load()

@@ -27,6 +27,8 @@ type Projector struct {
 	X []sym.Expr
 	// Passes counts iterations; the caller resets it.
 	Passes sym.Expr
+	// Enough is zero, unless the caller sets it to the size of a change that ends a solution.
+	Enough sym.Expr
 
 	b             *program.Builder
 	e             *coords.Equations
@@ -48,7 +50,7 @@ func NewProjector(b *program.Builder, e *coords.Equations, w Weights, solver lin
 	g, n := b.Graph(), len(e.Position)
 	rows := slices.Concat(e.Constraints, extra)
 	p := &Projector{
-		Constraints: rows, X: g.Variables("solution", n), Passes: g.Variable("passes"), b: b, e: e,
+		Constraints: rows, X: g.Variables("solution", n), Passes: g.Variable("passes"), Enough: g.Variable("enough"), b: b, e: e,
 		jacobian: NewJacobian(e, w, rows, func(i int) sym.Expr { return active(i, rows[i]) }),
 		force:    g.Variables("force", n), change: g.Variables("change", n),
 		residual: g.Variables("residual", len(rows)), multiplier: g.Variables("pull", len(rows)),
@@ -95,7 +97,7 @@ func (p *Projector) iterate() {
 		b.Set(size, Relative(p.e, p.change))
 		b.Set(p.floor, sym.Max(size, p.floor))
 		b.Set(left, left.Sub(sym.Const(1)))
-		inexact := sym.Less(p.floor.Scale(p.solved*p.solved), size.Mul(sym.Select(last, size.Div(last), sym.Const(1))))
+		inexact := sym.Less(p.floor.Scale(p.solved*p.solved).Add(p.Enough.Square()), size.Mul(sym.Select(last, size.Div(last), sym.Const(1))))
 		shrinking := sym.Select(last, sym.Less(size, last.Scale(0.9)), sym.Const(1))
 		b.Set(done, sym.Not(inexact.Mul(shrinking).Mul(sym.Less(sym.Expr{}, left))))
 		b.Set(last, size)
