@@ -58,8 +58,8 @@ func (s *sequencer) admit(now time.Duration, p packet, c *Counters) bool {
 		s.seen, s.span = s.seen<<ahead|1, min(s.span+ahead, window)
 	case !s.newest.known:
 		s.seen, s.span = 1, 1
-	case follows && next > 0 && next <= window:
-		// It takes two packets in order, so that one straggler is no restart.
+	case follows && next > 0 && next <= window && (!same || -ahead >= s.span):
+		// It takes two packets in order, and none of the remembered ones, so that stragglers are no restart.
 		c.Restarts++
 		s.seen, s.span = 1, 1
 	default:

@@ -97,8 +97,6 @@ type Chain struct {
 	heard  time.Duration
 	// sampled says that there has been one, and linked that it is recent.
 	sampled, linked bool
-	// age is the model's time since the sample, in s.
-	age float64
 
 	failure error
 	retry   time.Duration
@@ -145,9 +143,8 @@ func (c *Chain) Cycle(now time.Duration) Status {
 	case c.sample.Fault:
 		s.State = DeviceFault
 	default:
-		s.Wheel = c.filter.estimate.after(min(c.age, c.limiter.Timeout.Seconds()))
+		s.Wheel = c.filter.estimate.after((now - c.heard).Seconds())
 	}
-	c.age += c.guide.sim.StepSize()
 
 	if c.failure == nil || now >= c.retry {
 		var arrived bool
@@ -185,5 +182,5 @@ func (c *Chain) listen(now time.Duration) {
 	default:
 		c.filter.update(interval.Seconds(), c.encoder.angle(sample.Count))
 	}
-	c.sample, c.heard, c.age, c.linked, c.sampled = sample, now, 0, true, true
+	c.sample, c.heard, c.linked, c.sampled = sample, now, true, true
 }
