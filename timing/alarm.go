@@ -41,6 +41,7 @@ func (w *World) newAlarm(p phase, f func()) *Alarm {
 // Set makes the alarm go off at time t, in place of any time for which it was set. A past t fails the world.
 func (a *Alarm) Set(t time.Duration) {
 	w := a.world
+	w.called()
 	a.depth = 0
 	if t <= w.now {
 		if t < w.now {

@@ -52,6 +52,7 @@ func (w *World) Track(group, name string) *Track {
 
 // State begins a span that lasts until the next call. The label "" is idle. Idle spans, and those of no length, are not kept.
 func (t *Track) State(label string) {
+	t.world.called()
 	if len(t.world.sinks) > 0 {
 		t.endSpan(t.world.sinks...)
 	}
@@ -68,6 +69,7 @@ func (t *Track) endSpan(sinks ...sink) {
 
 // Mark labels the present instant.
 func (t *Track) Mark(label string) {
+	t.world.called()
 	for _, s := range t.world.sinks {
 		s.mark(t, Mark{t.world.now, label})
 	}
@@ -75,6 +77,7 @@ func (t *Track) Mark(label string) {
 
 // Value notes a number. One that is not finite becomes the mark "not finite".
 func (t *Track) Value(v float64) {
+	t.world.called()
 	for _, s := range t.world.sinks {
 		if finite(v) {
 			s.value(t, Sample{t.world.now, v})

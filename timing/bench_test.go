@@ -1,0 +1,35 @@
+package timing_test
+
+import (
+	"fmt"
+	"io"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// BenchmarkTasks runs the nodes of addNode for 10 ms an operation.
+func BenchmarkTasks(b *testing.B) {
+	for _, nodes := range []int{1, 1000} {
+		for _, streamed := range []bool{false, true} {
+			b.Run(fmt.Sprintf("nodes=%d/streamed=%t", nodes, streamed), func(b *testing.B) {
+				w := newWorld(b)
+				if streamed {
+					w.Stream(io.Discard)
+				}
+				for range nodes {
+					addNode(w)
+				}
+				require.NoError(b, w.Run(200*ms))
+				before := w.Events()
+				b.ReportAllocs()
+				for b.Loop() {
+					if err := w.Run(w.Now() + 10*ms); err != nil {
+						b.Fatal(err)
+					}
+				}
+				b.ReportMetric(float64(w.Events()-before)/b.Elapsed().Seconds(), "events/s")
+			})
+		}
+	}
+}
