@@ -6,7 +6,7 @@ import (
 	"mbs/cosim"
 )
 
-// engineStep is in s. It resolves the combustion, at 2 to 3° of crank angle.
+// engineStep is in s. It resolves the combustion, with a step of 1° to 2° of crank angle.
 const engineStep = 1e-4
 
 // newEngine returns a single-cylinder four-stroke of 250 cm³, with a centrifugal clutch and a

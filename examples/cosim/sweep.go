@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"io"
+	"math"
 	"path/filepath"
 
 	"gonum.org/v1/plot"
@@ -77,17 +78,18 @@ func (r *report) sweep() error {
 		}
 		r.printf("\n")
 	}
-	return outfile.Write(filepath.Join(r.folder, "twomass.png"), s.draw)
+	return outfile.Write(filepath.Join(r.folder, "twomass.png"), func(w io.Writer) error { return s.draw(w, ratios) })
 }
 
 // draw plots a row for each measure and a column for each scheme.
-func (s sweep) draw(w io.Writer) error {
+func (s sweep) draw(w io.Writer, ratios []float64) error {
 	inks := []color.RGBA{{0x2f, 0x6f, 0xc2, 255}, {0xd9, 0x7f, 0x12, 255}, {0x1f, 0x94, 0x74, 255}, {0xcf, 0x4a, 0x45, 255}}
 	panels := make([][]*plot.Plot, len(measures))
 	for row, measure := range measures {
 		for scheme := range cosim.Jacobi + 1 {
 			panels[row] = append(panels[row], newPanel(scheme.String(), measure.name))
 		}
+		least, most := math.Inf(1), 0.0
 		for _, way := range ways() {
 			line := &plotter.Line{LineStyle: draw.LineStyle{Color: inks[way.Order], Width: 1.2}}
 			for i, o := range s[way] {
@@ -97,13 +99,15 @@ func (s sweep) draw(w io.Writer) error {
 			if way.Smooth {
 				line.Dashes, label = []vg.Length{3, 2}, label+", smoothed"
 			}
-			panels[row][way.Scheme].Add(line)
+			p := panels[row][way.Scheme]
+			p.Add(line)
+			least, most = min(least, p.Y.Min), max(most, p.Y.Max)
 			if row == 1 && way.Scheme == cosim.Jacobi {
-				panels[row][way.Scheme].Legend.Add(label, line)
+				p.Legend.Add(label, line)
 			}
 		}
 		for _, p := range panels[row] {
-			p.Y.Min, p.Y.Max = panels[row][0].Y.Min, panels[row][cosim.Jacobi].Y.Max
+			p.Y.Min, p.Y.Max = least, most
 		}
 	}
 	canvas := vgimg.NewWith(vgimg.UseWH(11*vg.Inch, 7*vg.Inch), vgimg.UseDPI(100))

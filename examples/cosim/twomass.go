@@ -115,11 +115,15 @@ func (p twoMass) run(kind cosim.BondKind, way cosim.Trial, fastStep, duration fl
 	}
 	start := p.exact(0)
 	energy := p.energy(start[0], 0, start[1], 0)
-	// Every second slow instant is a fast one too, also at a ratio of 1.5.
-	rows := cosim.Recording{Signals: []string{"fast.x", "fast.v", "slow.x", "slow.v"}, Until: duration, Interval: 2 * p.ratio * fastStep}
+	rows := cosim.Recording{Signals: []string{"fast.x", "fast.v", "slow.x", "slow.v"}, Until: duration, Interval: fastStep}
 	err = master.Record(context.Background(), rows, func(t float64, y []float64) error {
+		// The fast mass is checked at all its instants, since the slow ones may always meet it in one phase.
 		x := p.exact(t)
-		o.position = max(o.position, math.Abs(y[0]-x[0]), math.Abs(y[2]-x[1]))
+		o.position = max(o.position, math.Abs(y[0]-x[0]))
+		if slow := math.Round(t/fastStep) / p.ratio; slow != math.Floor(slow) {
+			return nil
+		}
+		o.position = max(o.position, math.Abs(y[2]-x[1]))
 		if !p.gentle {
 			o.gained = p.energy(y[0], y[1], y[2], y[3]) - energy
 			o.energy = max(o.energy, math.Abs(o.gained)/energy)
