@@ -73,7 +73,7 @@ func (t *Task) enter() {
 		t.next, t.stop = iter.Pull(t.serve)
 	}
 	w.current, w.calls = t, 0
-	t.next()
+	w.driver.watch(t)
 	w.current = nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,10 +24,12 @@ func requireNoTasks(t *testing.T) {
 
 func taskGoroutines() int {
 	stacks := make([]byte, 1<<18)
-	return strings.Count(string(stacks[:runtime.Stack(stacks, true)]), "created by iter.Pull")
+	all := string(stacks[:runtime.Stack(stacks, true)])
+	return strings.Count(all, "created by iter.Pull") + strings.Count(all, "created by mbs/timing.")
 }
 
 func TestCloseFreesTasks(t *testing.T) {
+	requireNoTasks(t)
 	w, k, _ := bench(t, timing.KernelOptions{})
 	deferred := false
 	once(k, 0, named("done", 0), work(ms))
@@ -35,7 +38,7 @@ func TestCloseFreesTasks(t *testing.T) {
 		j.Execute(time.Hour)
 	})
 	require.NoError(t, w.Run(time.Second))
-	assert.Equal(t, 2, taskGoroutines())
+	assert.Equal(t, 3, taskGoroutines())
 	w.Close()
 	assert.True(t, deferred)
 	requireNoTasks(t)
@@ -126,6 +129,38 @@ func TestFaultyTasks(t *testing.T) {
 			requireNoTasks(t)
 		})
 	}
+}
+
+// The loop makes no call to the kernel. The test can end it, as the world cannot.
+func TestBareLoopIsNamed(t *testing.T) {
+	w, k, _ := bench(t, timing.KernelOptions{})
+	var freed atomic.Bool
+	w.SetPatience(10 * ms)
+	once(k, 0, named("culprit", 0), func(j *timing.Job) {
+		for !freed.Load() {
+			runtime.Gosched()
+		}
+		j.Execute(ms)
+	})
+	err := w.Run(time.Second)
+	freed.Store(true)
+	require.ErrorIs(t, err, timing.ErrStalled)
+	assert.ErrorContains(t, err, `task "culprit"`)
+	assert.Equal(t, err, w.Run(time.Minute))
+	requireNoTasks(t)
+}
+
+// A real-time loop locks its thread, and the world may be made before it and closed after it.
+func TestRunOnALockedThread(t *testing.T) {
+	w, k, _ := bench(t, timing.KernelOptions{})
+	var task *timing.Task
+	w.At(ms, func() { task = k.NewTask(timing.TaskOptions{Period: ms}, work(us)) })
+	runtime.LockOSThread()
+	err := w.Run(5 * ms)
+	runtime.UnlockOSThread()
+	require.NoError(t, err)
+	require.NoError(t, w.Run(10*ms))
+	assert.EqualValues(t, 9, task.Stats().Finished)
 }
 
 // A test's FailNow in a task ends the goroutine of the run.

@@ -40,6 +40,9 @@ func (w *World) Stream(out io.Writer) *Stream {
 
 // Close ends the open spans at the present and completes the file. It does not close the writer.
 func (s *Stream) Close() error {
+	if err := s.world.stuck.Load(); err != nil {
+		return *err
+	}
 	if s.closed {
 		return s.err
 	}

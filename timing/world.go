@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 )
 
@@ -49,6 +50,10 @@ type World struct {
 	subject *Task // whose hook or policy runs
 	hooks   int   // in progress
 
+	driver   *driver
+	patience atomic.Int64
+	stuck    atomic.Pointer[error] // a task's code did not come back
+
 	seed    uint64
 	streams map[string]*rand.Rand
 
@@ -62,7 +67,9 @@ type instant uint64
 
 // NewWorld returns an empty world at time 0.
 func NewWorld(seed uint64) *World {
-	return &World{seed: seed, named: map[string]bool{}, streams: map[string]*rand.Rand{}, trackNamed: map[[2]string]*Track{}}
+	w := &World{seed: seed, named: map[string]bool{}, streams: map[string]*rand.Rand{}, trackNamed: map[[2]string]*Track{}}
+	w.SetPatience(defaultPatience)
+	return w
 }
 
 // Now returns the simulated time.
@@ -123,47 +130,54 @@ func (w *World) Fail(err error) {
 }
 
 // Err returns the error with which the world has failed, if any.
-func (w *World) Err() error { return w.err }
+func (w *World) Err() error {
+	if err := w.stuck.Load(); err != nil {
+		return *err
+	}
+	return w.err
+}
 
 func (w *World) failf(format string, args ...any) { w.Fail(fmt.Errorf(format, args...)) }
 
 // Run runs the events up to and including the time until. Call it again to go on.
+// Once the world has a task, they run on a goroutine of its own while Run waits.
 func (w *World) Run(until time.Duration) error {
 	switch {
+	case w.Err() != nil:
+		w.Close()
+		return w.Err()
 	case w.running:
 		w.failf("at %v: Run was called from within a run", w.now)
 		return w.err
-	case w.err == nil && w.closed:
+	case w.closed:
 		return errors.New("the world is closed")
-	case w.err == nil && until < w.now:
+	case until < w.now:
 		return fmt.Errorf("cannot run until %v: the time is already %v", until, w.now)
 	}
-	w.runEvents(until)
-	return w.err
+	if len(w.tasks) == 0 {
+		w.runEvents(until)
+	}
+	if len(w.tasks) > 0 {
+		w.drive(until)
+	}
+	return w.Err()
 }
 
 func (w *World) runEvents(until time.Duration) {
 	w.running = true
-	returned := false
 	defer func() {
 		if p := recover(); p != nil && w.subject != nil {
 			w.subject.failf("its hook or policy: %w", panicError(p))
 		} else if p != nil {
 			w.failf("at %v: an event: %w", w.now, panicError(p))
-		} else if !returned {
-			w.failf("at %v: the run's goroutine was ended", w.now)
 		}
 		w.running, w.depth, w.current, w.hooks = false, 0, nil, 0
-		if w.err != nil || w.closed {
-			w.Close()
-		}
 	}()
 	w.loop(until)
-	returned = true
 }
 
 func (w *World) loop(until time.Duration) {
-	for w.err == nil && !w.closed {
+	for w.err == nil && !w.closed && (w.driver != nil || len(w.tasks) == 0) {
 		if len(w.queue) == 0 || w.queue[0].at > until || w.queue[0].at == never {
 			w.moveTo(until)
 			w.checkDeadlock()
@@ -196,11 +210,12 @@ func panicError(p any) error { return fmt.Errorf("%w: %v\n%s", ErrPanic, p, debu
 
 // Close ends the simulation and frees the goroutines of its tasks. A run that fails closes the world itself.
 func (w *World) Close() {
-	w.closed = true
-	if w.running || w.current != nil {
-		return // the run closes the world when the present event ends
+	if w.stuck.Load() != nil {
+		return
 	}
-	for i := 0; i < len(w.tasks); i++ {
-		w.tasks[i].free()
+	was := w.closed
+	w.closed = true
+	if w.driver != nil && !was && !w.running { // else the driver frees the tasks when the present event ends
+		w.drive(w.now)
 	}
 }
