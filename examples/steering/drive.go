@@ -21,10 +21,18 @@ const patience = time.Minute
 
 var errStanding = errors.New("this model cannot move; try -model car")
 
+// timings holds the times of the model's steps alone, and of the whole chain:
+// filter, step, reading of the torque and limits.
+type timings struct{ step, chain realtime.Histogram }
+
+func (t *timings) String() string {
+	return fmt.Sprintf("step:      %v\nchain:     %v", &t.step, &t.chain)
+}
+
 // stopwatch is a device that times what the chain does between reading and writing.
 type stopwatch struct {
 	device.Device
-	steps *realtime.Histogram
+	times *realtime.Histogram
 	read  time.Time
 }
 
@@ -35,7 +43,7 @@ func (s *stopwatch) Read(now time.Duration) (device.Sample, bool) {
 }
 
 func (s *stopwatch) Write(now time.Duration, command device.Command) {
-	s.steps.Add(time.Since(s.read))
+	s.times.Add(time.Since(s.read))
 	s.Device.Write(now, command)
 }
 
@@ -61,8 +69,8 @@ func connect(m rig.Manoeuvre, s settings) (channel device.Channel, loop realtime
 	return near, realtime.Options{Clock: &realtime.ManualClock{}}, wheel.Cycle, func() error { return nil }, err
 }
 
-// drive does a manoeuvre, which begins when the torque comes on, and adds the times of its steps to steps.
-func drive(ctx context.Context, system *mbs.System, m rig.Manoeuvre, s settings, steps *realtime.Histogram) (r result, err error) {
+// drive does a manoeuvre, which begins when the torque comes on, and adds to times.
+func drive(ctx context.Context, system *mbs.System, m rig.Manoeuvre, s settings, times *timings) (r result, err error) {
 	sim := system.NewSimulator()
 	if m.Speed != 0 {
 		if _, err := sim.Parameter("speed"); err != nil {
@@ -78,7 +86,9 @@ func drive(ctx context.Context, system *mbs.System, m rig.Manoeuvre, s settings,
 	}
 	defer func() { err = errors.Join(err, stop()) }()
 	host := device.NewHost(channel, device.LinkOptions{})
-	chain, err := feedback.New(sim, &stopwatch{Device: host, steps: steps}, rig.Feedback())
+	options := rig.Feedback()
+	options.StepTimes = &times.step
+	chain, err := feedback.New(sim, &stopwatch{Device: host, times: &times.chain}, options)
 	if err != nil {
 		return r, err
 	}

@@ -37,12 +37,12 @@ type contender struct {
 func compareJitter(ctx context.Context, system *mbs.System, s settings, stdout io.Writer) error {
 	m := rig.Slalom()
 	m.Duration = s.jitter
-	var steps realtime.Histogram
-	r, err := drive(ctx, system, m, s, &steps)
+	var times timings
+	r, err := drive(ctx, system, m, s, &times)
 	if err != nil {
 		return err
 	}
-	_, _ = fmt.Fprintf(stdout, "%v\nstep:      %v\npackets:   %+v\n\n", r.report, &steps, r.packets)
+	_, _ = fmt.Fprintf(stdout, "%v\n%v\npackets:   %+v\n\n", r.report, &times, r.packets)
 	all := []contender{{"mbs", &r.report.Jitter}}
 
 	// --default-system leaves power management alone, as the loop does.

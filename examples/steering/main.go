@@ -46,16 +46,18 @@ func (s settings) loop() realtime.Options {
 	return realtime.Options{Priority: s.priority, LockMemory: s.priority > 0}
 }
 
-// summary is what -json prints. A step includes the filter and the reading of the torque.
+// summary is what -json prints. Step and chain are as in [timings].
 type summary struct {
-	Model    string  `json:"model"`
-	Paced    bool    `json:"paced"`
-	Cycles   int64   `json:"cycles"`
-	Overruns int64   `json:"overruns"`
-	Capped   int64   `json:"capped"`
-	StepMean float64 `json:"step_mean_us"`
-	StepP999 float64 `json:"step_p999_us"`
-	StepMax  float64 `json:"step_max_us"`
+	Model     string  `json:"model"`
+	Paced     bool    `json:"paced"`
+	Cycles    int64   `json:"cycles"`
+	Overruns  int64   `json:"overruns"`
+	Capped    int64   `json:"capped"`
+	StepMean  float64 `json:"step_mean_us"`
+	StepP999  float64 `json:"step_p999_us"`
+	StepMax   float64 `json:"step_max_us"`
+	ChainMean float64 `json:"chain_mean_us"`
+	ChainP999 float64 `json:"chain_p999_us"`
 	// The torques are peaks before scaling, in N·m. The angle is the last, in rad.
 	ParkingTorque float64  `json:"parking_torque"`
 	SlalomTorque  *float64 `json:"slalom_torque,omitempty"`
@@ -75,9 +77,9 @@ func compile(name string) (*mbs.System, error) {
 // driveAll does every manoeuvre that the model can, and tells of each.
 func driveAll(ctx context.Context, system *mbs.System, s settings, tell io.Writer) (summary, error) {
 	all := summary{Model: s.model, Paced: !s.lockstep}
-	var steps realtime.Histogram
+	var times timings
 	for _, m := range manoeuvres {
-		d, err := drive(ctx, system, m, s, &steps)
+		d, err := drive(ctx, system, m, s, &times)
 		if errors.Is(err, errStanding) {
 			continue
 		}
@@ -101,8 +103,9 @@ func driveAll(ctx context.Context, system *mbs.System, s settings, tell io.Write
 			_, _ = fmt.Fprintf(tell, "%v\npackets:   %+v\n\n", d.report, d.packets)
 		}
 	}
-	all.StepMean, all.StepP999, all.StepMax = microseconds(steps.Mean()), microseconds(steps.Quantile(0.999)), microseconds(steps.Max())
-	_, _ = fmt.Fprintf(tell, "step with its torque: %v\n", &steps)
+	all.StepMean, all.StepP999, all.StepMax = microseconds(times.step.Mean()), microseconds(times.step.Quantile(0.999)), microseconds(times.step.Max())
+	all.ChainMean, all.ChainP999 = microseconds(times.chain.Mean()), microseconds(times.chain.Quantile(0.999))
+	_, _ = fmt.Fprintln(tell, &times)
 	return all, nil
 }
 

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"mbs"
+	"mbs/realtime"
 	"mbs/realtime/device"
 	"mbs/realtime/internal/limiter"
 )
@@ -39,6 +40,9 @@ type Options struct {
 	// Scale is the share of the model's torque that the motor gives. The default is 1.
 	Scale  float64
 	Limits device.Limits
+	// StepTimes, if not nil, gets the time that each of the simulator's steps takes,
+	// without the reading of the torque.
+	StepTimes *realtime.Histogram
 }
 
 // State says whether the torque is on, and if not, why.
@@ -110,7 +114,7 @@ func New(sim *mbs.Simulator, dev device.Device, options Options) (*Chain, error)
 	}
 	h := sim.StepSize()
 	bandwidth := cmp.Or(options.Bandwidth, min(40, 0.04/h))
-	c := &Chain{device: dev, guide: guide{sim: sim}, scale: cmp.Or(options.Scale, 1), filter: filter{omega: 2 * math.Pi * bandwidth, h: h}}
+	c := &Chain{device: dev, guide: guide{sim: sim, times: options.StepTimes}, scale: cmp.Or(options.Scale, 1), filter: filter{omega: 2 * math.Pi * bandwidth, h: h}}
 	var problems [6]error
 	if !(bandwidth > 0 && bandwidth <= 0.5/h) {
 		problems[0] = fmt.Errorf("the bandwidth is %g Hz; it must be positive, and at most %g, half the rate of steps", bandwidth, 0.5/h)

@@ -2,9 +2,11 @@ package feedback
 
 import (
 	"math"
+	"time"
 
 	"mbs"
 	"mbs/internal/core"
+	"mbs/realtime"
 )
 
 // mostCorrection is how far, in rad, the model's wheel is moved towards the real
@@ -16,6 +18,7 @@ type guide struct {
 	sim    *mbs.Simulator
 	steer  mbs.Input
 	torque mbs.Output
+	times  *realtime.Histogram
 }
 
 // hold is the motion of a wheel that stays where the model has it.
@@ -39,11 +42,21 @@ func (g *guide) step(m Motion) (torque float64, arrived bool, err error) {
 	if g.steer.SetMotion(m.Angle, m.Rate, m.Acceleration); memory[at.Fresh] == 0 {
 		memory[at.Stale] = stale
 	}
-	if err := g.sim.Step(); err != nil {
+	if err := g.timedStep(); err != nil {
 		g.steer.Set(before)
 		memory[at.Stale] = 1
 		return 0, false, err
 	}
 	torque, err = g.torque.Read()
 	return torque, arrived, err
+}
+
+func (g *guide) timedStep() error {
+	if g.times == nil {
+		return g.sim.Step()
+	}
+	start := time.Now()
+	err := g.sim.Step()
+	g.times.Add(time.Since(start))
+	return err
 }
