@@ -1,0 +1,48 @@
+// Networked closes the loop of a servo, 1000 / (s² + s), over a network of 80 kbit/s. A sensor, a controller and an actuator
+// each have their own computer, and a fourth sends frames that interfere. It follows an example of TrueTime.
+//
+//	go run ./examples/networked -load 0.3 -protocol can
+package main
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"mbs/examples/internal/timed"
+	"mbs/internal/suggest"
+	"mbs/timing"
+	"mbs/timing/plot"
+)
+
+func (r result) String() string {
+	return fmt.Sprintf("%d commands, %.2f ms after their samples on average and %.2f ms at worst\nSquared error %.3g, %d frames lost",
+		r.Commands, r.MeanLatencyMS, r.WorstLatencyMS, r.SquaredError, r.FramesLost)
+}
+
+func figure(r *timing.Recording) plot.Figure {
+	return plot.Figure{Title: "A loop over a network", Panels: []plot.Panel{
+		plot.Response("position", r.Row("servo", "r"), r.Row("servo", "y")),
+		plot.Response("latency (ms)", r.Row("loop", "latency")),
+		plot.Schedule("network", r.Group("network")...),
+	}}
+}
+
+func main() {
+	names := slices.Sorted(maps.Keys(protocols))
+	name := flag.String("protocol", "can", "one of "+strings.Join(names, ", "))
+	load := flag.Float64("load", 0.3, "the share of the bandwidth that the interference takes")
+	loss := flag.Float64("loss", 0, "the probability that a frame is lost")
+	timed.Example{Name: "networked", Figure: figure, Run: func(w *timing.World) (timed.Result, error) {
+		if protocols[*name] == nil {
+			return nil, fmt.Errorf("unknown protocol %q%s", *name, suggest.Choices(*name, names))
+		}
+		if !(*load >= 0 && *load <= 1) {
+			return nil, fmt.Errorf("-load is %v; give a share from 0 to 1", *load)
+		}
+		return simulate(w, protocols[*name], *load, *loss, time.Second)
+	}}.Main()
+}

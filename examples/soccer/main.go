@@ -1,0 +1,39 @@
+// Soccer plays two teams of five robots, each robot with its own computer and an 802.11b radio. Players report where they are,
+// and their goalkeeper, who alone sees the ball, tells them where to go. It follows an example of TrueTime.
+// Turn red's radios down to see the team fall apart:
+//
+//	go run ./examples/soccer -red -20
+package main
+
+import (
+	"flag"
+	"fmt"
+	"time"
+
+	"mbs/examples/internal/timed"
+	"mbs/timing"
+	"mbs/timing/plot"
+)
+
+func (r result) String() string {
+	return fmt.Sprintf("Blue %d, red %d, after %d kicks\n%d frames: %d lost, %d collisions, %.2f ms of latency on average",
+		r.Blue, r.Red, r.Kicks, r.Frames, r.FramesLost, r.Collisions, r.MeanLatencyMS)
+}
+
+func figure(r *timing.Recording) plot.Figure {
+	return plot.Figure{Title: "Robot soccer: blue scores at y = 27, and red at -27", Panels: []plot.Panel{
+		plot.Response("ball (m)", r.Group("ball")...),
+		plot.Schedule("radio", r.Group("network")...),
+	}}
+}
+
+func main() {
+	red := flag.Float64("red", 20, "red's transmit power in dBm; blue's is 20")
+	span := flag.Duration("for", time.Minute, "the length of the match")
+	timed.Example{Name: "soccer", Figure: figure, Run: func(w *timing.World) (timed.Result, error) {
+		if *span < time.Second || *span > 10*time.Minute {
+			return nil, fmt.Errorf("-for is %v; give from 1s to 10m", *span)
+		}
+		return play(w, *red, *span)
+	}}.Main()
+}
