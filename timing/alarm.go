@@ -22,7 +22,7 @@ type phase uint64
 const (
 	finishing   phase = iota << 61 // a job has had its execution time
 	ordinary                       // releases, timers, and all events of the user
-	dispatching                    // a kernel chooses who runs
+	dispatching                    // a kernel chooses who runs; such an alarm is set for now, and never moved or cancelled
 	checking                       // a deadline has passed
 )
 
@@ -52,6 +52,11 @@ func (a *Alarm) Set(t time.Duration) {
 			a.depth = w.depth + 1
 			w.caused++
 		}
+	}
+	if a.phase == dispatching {
+		a.index = 0
+		w.dispatches.push(a)
+		return
 	}
 	w.sets++
 	e := entry{t, uint64(a.phase) | w.sets, a}

@@ -109,7 +109,7 @@ func (k *Kernel) halted() bool { return k.options.Battery != nil && k.options.Ba
 
 // poke asks for a dispatch, after the other events of this instant.
 func (k *Kernel) poke() {
-	if !k.dispatcher.Pending() {
+	if k.dispatcher.index < 0 {
 		k.dispatcher.Set(k.world.now)
 	}
 }

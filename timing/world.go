@@ -33,8 +33,10 @@ type World struct {
 	now   time.Duration
 	queue queue
 	sets  uint64
-	spare []*Alarm // of At and After
-	err   error
+	// dispatches are all for the present instant, and half of all events, so they are spared the heap.
+	dispatches ring[*Alarm]
+	spare      []*Alarm // of At and After
+	err        error
 
 	running, closed bool
 	events          uint64
@@ -178,13 +180,12 @@ func (w *World) runEvents(until time.Duration) {
 
 func (w *World) loop(until time.Duration) {
 	for w.err == nil && !w.closed && (w.driver != nil || len(w.tasks) == 0) {
-		if len(w.queue) == 0 || w.queue[0].at > until || w.queue[0].at == never {
+		a := w.nextAlarm(until)
+		if a == nil {
 			w.moveTo(until)
 			w.checkDeadlock()
 			return
 		}
-		w.moveTo(w.queue[0].at)
-		a := w.queue.remove(0)
 		f := a.f
 		if w.depth = a.depth; w.depth > longestChain || w.caused > mostCaused {
 			w.failStalled()
@@ -197,6 +198,24 @@ func (w *World) loop(until time.Duration) {
 		w.events++
 		f()
 	}
+}
+
+// nextAlarm takes the next alarm and moves the clock to it, unless that is after until.
+func (w *World) nextAlarm(until time.Duration) *Alarm {
+	first := entry{at: never}
+	if len(w.queue) > 0 {
+		first = w.queue[0]
+	}
+	if w.dispatches.count > 0 && (first.at > w.now || phase(first.order) > dispatching) {
+		a := w.dispatches.pop()
+		a.index = -1
+		return a
+	}
+	if first.at > until || first.at == never {
+		return nil
+	}
+	w.moveTo(first.at)
+	return w.queue.remove(0)
 }
 
 func (w *World) moveTo(t time.Duration) {
