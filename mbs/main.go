@@ -38,6 +38,8 @@ func subcommands() []*cobra.Command {
 		newLinearizeCommand(),
 		newFitCommand(),
 		newEstimateCommand(),
+		newCosimCommand(),
+		newServeCommand(),
 		newFMUCommand(),
 		newMEXCommand(),
 		newGenCommand(),
