@@ -133,12 +133,14 @@ outputs:
 		text := pendulum + "simulation: {" + method + "}\n"
 		dev := &hand{angle: func(t float64) float64 { return 0.5 * (1 - math.Cos(4*t)) }}
 		b, plain := newBench(t, text, dev, feedback.Options{}), newSimulator(t, text)
+		guided, _ := b.sim.Input("steer")
 		steer, _ := plain.Input("steer")
 		torque, _ := plain.Output("torque")
 		for i := range 2000 {
 			dev.silent = i%10 > 6
 			s := b.run(1)
-			steer.SetMotion(s.Wheel.Angle, s.Wheel.Rate, s.Wheel.Acceleration)
+			start := guided.Value() - 1e-3*(s.Wheel.Rate+0.5e-3*s.Wheel.Acceleration)
+			steer.SetMotion(start, s.Wheel.Rate, s.Wheel.Acceleration)
 			require.NoError(t, plain.Step())
 			require.InDelta(t, torque.Value(), s.ModelTorque, 2e-3, method) // of about 5 N·m; a count of a real encoder is worth more
 		}
@@ -147,7 +149,7 @@ outputs:
 
 func TestPresetsSaturate(t *testing.T) {
 	for limit, want := range map[float64]float64{0: 8.5, device.PeakTorque: 15} {
-		s := newBench(t, column, holding(-7), feedback.Options{Limits: device.Limits{Torque: limit}}).run(600)
+		s := newBench(t, column, holding(-7), feedback.Options{Limits: device.Limits{Torque: limit}}).run(1200)
 		assert.InDelta(t, -35, s.ModelTorque, 1e-5)
 		assert.Equal(t, want, s.Torque)
 	}
@@ -171,7 +173,7 @@ func TestFaultsRampTheTorqueOutAndIn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dev := holding(1)
 			b := newBench(t, column, dev, feedback.Options{})
-			require.InDelta(t, -5, b.run(400).Torque, 1e-5)
+			require.InDelta(t, -5, b.run(800).Torque, 1e-5)
 
 			c.cause(t, b, dev, true)
 			require.Equal(t, c.state, b.run(c.delay+1).State)
@@ -187,9 +189,10 @@ func TestFaultsRampTheTorqueOutAndIn(t *testing.T) {
 			require.Zero(t, b.run(300).Torque)
 			c.cause(t, b, dev, false)
 			var last float64
-			for range 500 {
+			for range 900 {
 				s := b.run(1)
-				require.InDelta(t, 5.0/400, s.Torque-last, 5.0/400+1e-5, "it only rises, by 1/200 at most")
+				require.GreaterOrEqual(t, s.Torque, last-1e-5)
+				require.LessOrEqual(t, s.Torque, last+5.0/200+5*0.1*0.02, "the ramp, and the closing of the last gap")
 				last = s.Torque
 			}
 			assert.InDelta(t, 5, last, 1e-5)
@@ -209,7 +212,7 @@ func TestRunEndsWithARamp(t *testing.T) {
 		act     func() error
 		want    error
 	}{
-		"cycles":  {realtime.Options{Cycles: 400}, func() error { return nil }, nil},
+		"cycles":  {realtime.Options{Cycles: 800}, func() error { return nil }, nil},
 		"context": {realtime.Options{}, func() error { cancel(); return nil }, context.Canceled},
 		"stop":    {realtime.Options{}, func() error { b.Stop(); return nil }, nil},
 		"done":    {realtime.Options{}, func() error { return realtime.ErrDone }, nil},
@@ -223,16 +226,16 @@ func TestRunEndsWithARamp(t *testing.T) {
 			defer cancel()
 			b, c.options.Clock = newBench(t, column, dev, feedback.Options{}), &clock
 			report, err := b.Run(ctx, c.options, func(cycle realtime.Cycle, s feedback.Status) error {
-				if cycle.Index == 399 {
+				if cycle.Index == 799 {
 					return c.act()
 				}
-				if cycle.Index > 399 {
-					require.InDelta(t, -5*float64(599-cycle.Index)/200, s.Torque, 1e-5)
+				if cycle.Index > 799 {
+					require.InDelta(t, -5*float64(999-cycle.Index)/200, s.Torque, 1e-5)
 				}
 				return nil
 			})
 			assert.ErrorIs(t, err, c.want)
-			assert.EqualValues(t, 600, report.Cycles+report.Skipped)
+			assert.EqualValues(t, 1000, report.Cycles+report.Skipped)
 			assert.Zero(t, dev.command)
 			assert.Equal(t, feedback.Stopped, b.Cycle(clock.Now()+ms).State)
 		})

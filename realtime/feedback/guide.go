@@ -9,9 +9,14 @@ import (
 	"mbs/realtime"
 )
 
-// mostCorrection is how far, in rad, the model's wheel is moved towards the real
-// one in a step, on top of its own motion.
-const mostCorrection = 0.02
+// The model's wheel takes the real one's rate and acceleration at once, but closes
+// a gap in angle gradually. Late cycles would otherwise shake it, and shaking
+// relaxes whatever holds by friction.
+const (
+	alignedGap  = 0.1  // rad
+	shareClosed = 0.02 // of a gap within that, in a step
+	slew        = 0.02 // rad in a step, for a wider gap
+)
 
 // guide turns the model's wheel, and reads the torque that this takes.
 type guide struct {
@@ -25,7 +30,7 @@ type guide struct {
 func (g *guide) hold() Motion { return Motion{Angle: g.steer.Value()} }
 
 // step advances the model with its wheel in motion m, and returns the driver's
-// torque at the end. The wheel arrived if it was near enough to follow exactly.
+// torque at the end. The wheel arrived if it is near the real one.
 //
 // A new input makes a simulator close its constraints before it steps, at the cost
 // of several steps. The step closes them anyway, and the correction is small, so the
@@ -35,9 +40,9 @@ func (g *guide) step(m Motion) (torque float64, arrived bool, err error) {
 	memory, at := inner.Memory(), inner.System().Layout()
 	before, stale := g.steer.Value(), memory[at.Stale]
 
-	correction := m.Angle - before
-	if arrived = math.Abs(correction) <= mostCorrection; !arrived {
-		m.Angle = before + math.Copysign(mostCorrection, correction)
+	gap := m.Angle - before
+	if m.Angle, arrived = before+shareClosed*gap, math.Abs(gap) <= alignedGap; !arrived {
+		m.Angle = before + math.Copysign(slew, gap)
 	}
 	if g.steer.SetMotion(m.Angle, m.Rate, m.Acceleration); memory[at.Fresh] == 0 {
 		memory[at.Stale] = stale

@@ -129,6 +129,35 @@ func TestBadNetworkHardlyShows(t *testing.T) {
 	assert.Zero(t, c.Restarts)
 }
 
+// Each end in turn stalls for 8 ms and then catches up. If that shook the model's
+// wheel, its standing tyres would lose their twist.
+func TestStallsHardlyShow(t *testing.T) {
+	steady, stalling := newLoop(t, rig.Parking(), lossy.Faults{}), newLoop(t, rig.Parking(), lossy.Faults{})
+	for i := range 1600 {
+		steady.cycle()
+		stalling.clock.Advance(ms)
+		now := stalling.clock.Now()
+		for range cyclesDue(i) {
+			stalling.wheel.Cycle(now)
+		}
+		for range cyclesDue(i + 20) {
+			stalling.status = stalling.chain.Cycle(now)
+		}
+	}
+	assert.InEpsilon(t, steady.status.ModelTorque, stalling.status.ModelTorque, 0.02)
+}
+
+// cyclesDue returns how many cycles a stalling end runs in millisecond i.
+func cyclesDue(i int) int {
+	switch phase := i % 40; {
+	case phase < 5 || phase > 13:
+		return 1
+	case phase == 13:
+		return 9
+	}
+	return 0
+}
+
 // A peer is noticed to be dead after 50 ms, and the ramp takes 200 more.
 func TestDeadPeer(t *testing.T) {
 	holding := rig.Manoeuvre{Speed: 20, Driver: func(t float64) (float64, bool) { return min(t, 0.5), true }}
