@@ -32,6 +32,7 @@ type Plant struct {
 	origin, time    time.Duration // the world's, at the plant's start and at its state
 	stale           bool          // y has yet to follow u
 	tracks          []*Track      // of the outputs
+	traced          []Sample      // the last on each
 }
 
 // dynamics advances by d to the plant's own time t with the inputs u, and stores the outputs in y.
@@ -77,7 +78,7 @@ func (w *World) newPlant(options PlantOptions, inputs, outputs []string, f dynam
 		u: make([]float64, len(inputs)), y: make([]float64, len(outputs)), origin: w.now, time: w.now, stale: true,
 	}
 	for _, name := range outputs {
-		p.tracks = append(p.tracks, w.Track(p.name, name))
+		p.tracks, p.traced = append(p.tracks, w.Track(p.name, name)), append(p.traced, Sample{Time: -1})
 	}
 	if options.Step < 0 {
 		p.fail(fmt.Errorf("the step is %v, but cannot be negative", options.Step))
@@ -109,7 +110,8 @@ func (p *Plant) update() {
 		if !finite(y) {
 			p.fail(fmt.Errorf("output %q is %g; the loop may be unstable", p.outputs[i], y))
 			p.y[i] = 0
-		} else if p.world.err == nil {
+		} else if s := (Sample{now, y}); p.world.err == nil && s != p.traced[i] {
+			p.traced[i] = s
 			p.tracks[i].Value(y)
 		}
 	}

@@ -17,13 +17,18 @@ type look struct {
 	height float64
 }
 
-// waiting are the states that do not use the processor or the medium. They are drawn low.
-var waiting = map[string]look{
+// usual are the states of tasks and nodes. Those that do not use the processor or the medium are drawn low.
+var usual = map[string]look{
+	"running":  {inks[0], 0.7},
+	"sending":  {inks[0], 0.7},
 	"ready":    {color.RGBA{0xf0, 0xbd, 0x6b, 255}, 0.35},
 	"waiting":  {color.RGBA{0xf0, 0xbd, 0x6b, 255}, 0.35},
 	"blocked":  {color.RGBA{0xe8, 0x8b, 0x86, 255}, 0.35},
 	"sleeping": {color.Gray{Y: 0xc8}, 0.15},
 }
+
+// others colour the remaining states, and are not mistaken for the usual ones.
+var others = inks[2:]
 
 type lanes struct {
 	rows     []timing.Row
@@ -40,9 +45,9 @@ func addLanes(g *gonum.Plot, rows []timing.Row, from, to time.Duration) {
 			if _, known := l.looks[s.Label]; known || s.End <= from || s.Start >= to {
 				continue
 			}
-			style, low := waiting[s.Label]
-			if !low {
-				style = look{inks[used%len(inks)], 0.7}
+			style, ok := usual[s.Label]
+			if !ok {
+				style = look{others[used%len(others)], 0.7}
 				used++
 			}
 			l.looks[s.Label] = style

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"image/color"
 	"io"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -172,6 +174,7 @@ func (p Panel) plot(from, to time.Duration) *gonum.Plot {
 	for _, axis := range []*gonum.Axis{&g.X, &g.Y} {
 		axis.Label.TextStyle.Font.Variant, axis.Tick.Label.Font.Variant = "Sans", "Sans"
 		axis.Label.TextStyle.Font.Size, axis.Tick.Label.Font.Size, axis.Tick.Length = 10, 8, 4
+		axis.Tick.Marker = gonum.TickerFunc(roundTicks)
 	}
 	g.X.Min, g.X.Max = from.Seconds(), to.Seconds()
 	if p.lanes {
@@ -180,6 +183,19 @@ func (p Panel) plot(from, to time.Duration) *gonum.Plot {
 		addCurves(g, p.rows, from, to)
 	}
 	return g
+}
+
+// roundTicks labels at most 8 evenly spaced round numbers. Those of gonum often leave out 0.
+func roundTicks(low, high float64) (ticks []gonum.Tick) {
+	decade := math.Pow(10, math.Floor(math.Log10(high-low))-1)
+	steps := []float64{decade, 2 * decade, 5 * decade, 10 * decade, 20 * decade}
+	step := steps[max(slices.IndexFunc(steps, func(s float64) bool { return high-low < 8*s }), 0)]
+	for i := range 8 {
+		if value := (math.Ceil(low/step) + float64(i)) * step; value <= high {
+			ticks = append(ticks, gonum.Tick{Value: value, Label: fmt.Sprintf("%.12g", value)})
+		}
+	}
+	return ticks
 }
 
 // printable returns a short text that XML can hold.
