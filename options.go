@@ -25,7 +25,8 @@ type Options struct {
 	// Formulation defaults to [formulation.Index3], or to [formulation.Index1]
 	// for an explicit integrator.
 	Formulation formulation.Formulation
-	// Integrator defaults to [integrator.Trapezoidal].
+	// Integrator defaults to [integrator.Trapezoidal], or to [integrator.TRBDF2]
+	// for a model whose components have states.
 	Integrator integrator.Integrator
 	// Solver defaults to [linalg.Auto].
 	Solver linalg.Solver

@@ -163,10 +163,20 @@ func (d *deriver) balance() Balance {
 		}
 		for k, armature := range j.Armature {
 			if !armature.IsZero() {
-				rotor := d.along(mechanism.Measure{Kind: mechanism.Coordinate, Joint: i, Index: k}, 0)
-				stencil.Scatter(b.Missing, armature.Mul(d.Acceleration[d.promoted[jointCoordinate{i, k}]]), rotor)
+				d.addRotor(b.Missing, armature, jointCoordinate{i, k}, jointCoordinate{i, k})
 			}
 		}
 	}
+	for _, c := range d.m.Couplings {
+		first, second := jointCoordinate{c.Joint[0], c.Index[0]}, jointCoordinate{c.Joint[1], c.Index[1]}
+		d.addRotor(b.Missing, c.Inertia, first, second)
+		d.addRotor(b.Missing, c.Inertia, second, first)
+	}
 	return b
+}
+
+// addRotor adds the effort along one coordinate that an inertia takes for the acceleration of another.
+func (d *deriver) addRotor(missing []sym.Expr, inertia sym.Expr, along, by jointCoordinate) {
+	row := d.along(mechanism.Measure{Kind: mechanism.Coordinate, Joint: along.joint, Index: along.index}, 0)
+	stencil.Scatter(missing, inertia.Mul(d.Acceleration[d.promoted[by]]), row)
 }

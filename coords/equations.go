@@ -49,7 +49,10 @@ type Equations struct {
 	Discrete []Discrete
 	// Functions must be called, in order, before Force or Outputs are evaluated.
 	Functions []mechanism.Function
-	Outputs   []sym.Expr
+	// Roots and InitialRoots are the mechanism's, in these coordinates.
+	Roots, InitialRoots []mechanism.Root
+	Clocks              []Clock
+	Outputs             []sym.Expr
 	// Guards holds the mechanism's, and those of the choices made here.
 	Guards []mechanism.Guard
 

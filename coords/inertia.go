@@ -84,6 +84,10 @@ func (d *deriver) inertia() {
 			}
 		}
 	}
+	for _, c := range d.m.Couplings {
+		first, second := d.promoted[jointCoordinate{c.Joint[0], c.Index[0]}], d.promoted[jointCoordinate{c.Joint[1], c.Index[1]}]
+		mass.AddMirrored(max(first, second), min(first, second), c.Inertia)
+	}
 	d.TotalMass = sym.Sum(masses...)
 	for k, value := range mass.Values {
 		if !value.IsZero() {

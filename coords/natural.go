@@ -112,6 +112,7 @@ func derive(m *mechanism.Mechanism, promote func(mechanism.Joint) bool) *Equatio
 		f.Arguments = d.expressAll(f.Arguments)
 		d.Functions = append(d.Functions, f)
 	}
+	d.network()
 	for _, o := range m.Outputs {
 		d.Outputs = append(d.Outputs, d.Express(o.Value))
 	}

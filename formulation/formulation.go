@@ -9,6 +9,8 @@
 package formulation
 
 import (
+	"slices"
+
 	"mbs/coords"
 	"mbs/integrator"
 	"mbs/linalg"
@@ -85,6 +87,16 @@ func (s *Step) predict(i int, k [][]sym.Expr, guess []sym.Expr) {
 	}
 	for j := range velocity {
 		velocity[j] = s.Before.Velocity[j].Add(h.Mul(weigh(stage.Velocity, k, j)))
+	}
+	// A component's state may be far faster than the step, and its rate no guide: it is taken to stay.
+	if _, own := s.Tableau.Own(i); own > 0 {
+		guess = slices.Clone(guess)
+		for j := len(position); j < len(velocity); j++ {
+			if e.Mechanism.States[j-len(position)].Network {
+				known := weigh(stage.Velocity[:len(k)-1], k, j)
+				velocity[j], guess[j] = e.Velocity[j], e.Velocity[j].Sub(s.Before.Velocity[j]).Mul(sym.Const(1).Div(h)).Sub(known).Scale(1/own)
+			}
+		}
 	}
 	s.MoveTo(stage.Time)
 	s.Builder.Assign(e.Position, position)

@@ -1,6 +1,9 @@
 package integrator
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Trapezoidal is the implicit trapezoidal rule: second order, stable at any
 // step, and free of numerical damping.
@@ -46,6 +49,24 @@ func (g GeneralizedAlpha) Tableau() (Tableau, error) {
 		return []float64{fresh * next[0], old + fresh*next[1], fresh * next[2]}
 	}
 	return Tableau{Stages: []Stage{{1, blend(0.5-beta, beta), blend(1-gamma, gamma)}}, Memory: next}, nil
+}
+
+// TRBDF2 takes a trapezoidal stage and then one of the backward difference formula
+// (Bank and others, 1985). It is of second order, with half the trapezoidal rule's error
+// for twice its work, and what is far too fast for the step dies out within it.
+// It is the default for a model whose components have states.
+type TRBDF2 struct{}
+
+// Name returns "trbdf2".
+func (TRBDF2) Name() string { return "trbdf2" }
+
+// Tableau returns the rule with the velocities of its stages eliminated.
+func (TRBDF2) Tableau() (Tableau, error) {
+	const d, w = 1 - math.Sqrt2/2, math.Sqrt2 / 4
+	return Tableau{Stages: []Stage{
+		{2 * d, []float64{d * d, 0, d * d}, []float64{d, 0, d}},
+		{1, []float64{2 * w * d, 0, 2 * w * d, d * d}, []float64{w, 0, w, d}},
+	}}, nil
 }
 
 // RungeKutta4 is the classical explicit rule of fourth order, for many digits

@@ -42,7 +42,7 @@ func addModelFlags(cmd *cobra.Command) *modelFlags {
 	f := &modelFlags{
 		coords:      oneOf("natural", "mixed"),
 		formulation: oneOf("index3", "index1"),
-		integrator:  oneOf("trapezoidal", "genalpha", "rk4"),
+		integrator:  oneOf("trapezoidal", "genalpha", "trbdf2", "rk4"),
 		solver:      oneOf("auto", "dense", "sparse", "unrolled"),
 		engine:      oneOf("auto", "native", "portable"),
 		step:        seconds(),

@@ -15,6 +15,7 @@ const MaxNesting = 32
 // Set overrides a parameter, or an input's default. A parameter that followed
 // others no longer does. A subassembly's are named with its prefix, as in
 // "front.stiffness", and change in all its copies but in no other subassembly.
+// So are a component's, but whether its type has the name shows only on compiling.
 func (m *Model) Set(name string, value float64) error {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return fmt.Errorf("cannot set %q to %v: the value must be finite", name, value)
@@ -51,6 +52,13 @@ func (m *Model) set(name string, value Expr, depth int) bool {
 			return true
 		}
 	}
+	for i := range m.Components {
+		c := &m.Components[i]
+		if rest, ok := strings.CutPrefix(name, c.Name+"."); ok {
+			c.Values = append(slices.DeleteFunc(slices.Clone(c.Values), func(d Definition) bool { return d.Name == rest }), Named(rest, value))
+			return true
+		}
+	}
 	return false
 }
 
@@ -62,6 +70,11 @@ func index(list []Definition, name string) int {
 func (m *Model) settable(names []string, prefix string, depth int) []string {
 	for _, d := range slices.Concat(m.Parameters, m.Inputs) {
 		names = append(names, prefix+d.Name)
+	}
+	for _, c := range m.Components {
+		for _, v := range c.Values {
+			names = append(names, prefix+c.Name+"."+v.Name)
+		}
 	}
 	for i := range m.Subassemblies {
 		if sub := &m.Subassemblies[i]; sub.Include != nil && depth < 2 && len(names) < 10000 {
@@ -95,6 +108,22 @@ func (m *Model) clone(copies map[*Model]*Model) *Model {
 	unshare(&c.Filter.Coordinates)
 	unshare(&c.Functions)
 	unshare(&c.Subassemblies)
+	unshare(&c.Equations, &c.Requirements)
+	unshare(&c.Types)
+	unshare(&c.Components)
+	unshare(&c.Connections)
+	unshare(&c.Ports)
+	unshare(&c.Variables)
+	unshare(&c.Sampled)
+	for i := range c.Types {
+		c.Types[i].Definition = c.Types[i].Definition.clone(copies)
+	}
+	for i := range c.Components {
+		unshare(&c.Components[i].Values)
+	}
+	for i := range c.Connections {
+		unshare(&c.Connections[i].Ports)
+	}
 	for i := range c.Bodies {
 		unshare(&c.Bodies[i].Points)
 	}

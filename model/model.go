@@ -38,6 +38,16 @@ type Model struct {
 	Outputs           []Definition
 	Simulation        Simulation
 
+	// These describe components, or make the model fit to be one.
+	Types       []Type
+	Components  []Component
+	Connections []Connection
+	Ports       []Port
+	Variables   []Variable
+	Sampled     []Sampled
+	// Equations hold "lhs = rhs", and Requirements comparisons. Neither have names.
+	Equations, Requirements []Definition
+
 	// These describe a Kalman filter. Those of a subassembly are not used.
 	Sensors  []Sensor
 	Unknowns []Unknown

@@ -41,7 +41,7 @@ func NewEnergy(sim *core.Simulator, rows int64) *Energy {
 
 // conservative reports whether only gravity and undamped springs do work in a model.
 func conservative(m *model.Model) bool {
-	return len(m.Inputs)+len(m.Constraints)+len(m.States) == 0 &&
+	return len(m.Inputs)+len(m.Constraints)+len(m.States)+len(m.Components)+len(m.Connections) == 0 &&
 		!slices.ContainsFunc(m.Forces, func(f model.Force) bool { return f.Type != "spring" || f.Damping != "" || f.Tension != "" }) &&
 		!slices.ContainsFunc(m.Joints, func(j model.Joint) bool { return j.Passive != model.Passive{} || j.Coordinates != nil }) &&
 		!slices.ContainsFunc(m.Subassemblies, func(s model.Subassembly) bool { return s.Include == nil || !conservative(s.Include) })

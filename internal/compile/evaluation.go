@@ -115,6 +115,7 @@ func (w *Writer) accept(at Evaluation) {
 	w.failUnless(sym.LessEqual(sym.Max(fastest, turning).Mul(sym.Abs(tau)), sym.Const(longestMove/math.Sqrt(3))), Refused)
 	w.WhenFine(func() {
 		w.CountTurns()
+		w.sample(func() {})
 		w.StorePose()
 		w.storeTime(tau)
 		b.Assign([]sym.Expr{s.Time, s.Carry, s.Steps}, []sym.Expr{at.Time, {}, s.Steps.Add(sym.Const(1))})

@@ -75,6 +75,9 @@ func (w *Writer) Prepare(level Level) error {
 				results[result] = true
 			}
 		}
+		for _, value := range w.roots() {
+			results[value] = true
+		}
 		if len(results) > 0 && slices.ContainsFunc(e.Outputs, sym.Dependence(func(v sym.Expr) bool { return results[v] })) {
 			penalty.Call(b, e)
 		}

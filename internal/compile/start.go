@@ -122,9 +122,7 @@ func (w *Writer) start() {
 	b.Assign(e.Velocity[:n], make([]sym.Expr, n))
 	b.Assign(e.Acceleration, make([]sym.Expr, len(e.Acceleration)))
 	b.Assign(w.Multiplier, make([]sym.Expr, len(w.Multiplier)))
-	for i, state := range e.Mechanism.States {
-		b.Set(e.Velocity[n+i], e.Express(state.Initial))
-	}
+	w.startStates(false)
 	asked, missed := b.Graph().Variable("speed_asked"), b.Graph().Variable("speed_missed")
 	// Rest suits bodies and joints, so a contradiction always shows in the user's own equations.
 	miss := b.Routine("miss", func() {
@@ -143,11 +141,27 @@ func (w *Writer) start() {
 	b.Invoke(miss)
 	w.failUnless(sym.Not(sym.Less(asked.Scale(w.Weights.Precision.Contradiction), missed)), Contradicts)
 
+	for _, root := range e.InitialRoots {
+		b.Assign(root.Values, root.Guesses)
+		penalty.FindRoot(b, root)
+	}
+	w.startStates(true)
+	w.sample(func() {})
 	w.Accelerate()
 	w.whenKept(func() {
 		b.Invoke(w.routines.store)
 		b.Assign(s.Memory, e.Acceleration[:len(s.Memory)])
 	})
+}
+
+// startStates sets the states of components, which may follow the motion, or else the others.
+func (w *Writer) startStates(ofNetwork bool) {
+	e := w.Equations
+	for i, state := range e.Mechanism.States {
+		if state.Network == ofNetwork {
+			w.Builder.Set(e.Velocity[len(e.Position)+i], e.Express(state.Initial))
+		}
+	}
 }
 
 // projectVelocities makes the working velocities meet the constraints, with the

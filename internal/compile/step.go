@@ -26,10 +26,9 @@ func (w *Writer) Step() error {
 	accepted := 0
 	step.Accept = func(sound sym.Expr, finish func()) {
 		accepted++
+		sound = sound.Mul(penalty.Finite(w.roots()))
 		b.Set(s.Status, sym.Select(sound, sym.Expr{}, sym.Const(Diverged)))
-		w.WhenFine(func() {
-			finish()
-			w.CountTurns()
+		store := func() {
 			w.StorePose()
 			b.Assign(s.Acceleration, e.Acceleration)
 			b.Assign(s.Multiplier, w.Multiplier)
@@ -37,6 +36,16 @@ func (w *Writer) Step() error {
 			w.storeTime(s.StepSize)
 			b.Assign([]sym.Expr{s.Steps, s.Iterations, s.Capped},
 				[]sym.Expr{s.Steps.Add(sym.Const(1)), s.Iterations.Add(step.Iterations), s.Capped.Add(step.Capped)})
+		}
+		w.WhenFine(func() {
+			finish()
+			w.CountTurns()
+			if len(e.Clocks) == 0 {
+				store()
+				return
+			}
+			w.sampleAfterStep(step.Memory)
+			w.WhenFine(store)
 		})
 	}
 	w.Load()
@@ -50,6 +59,13 @@ func (w *Writer) Step() error {
 	return nil
 }
 
+func (w *Writer) roots() (values []sym.Expr) {
+	for _, root := range w.Equations.Roots {
+		values = append(values, root.Values...)
+	}
+	return values
+}
+
 // drift follows the Taylor series over the interval.
 func (w *Writer) drift() {
 	b, e, s := w.Builder, w.Equations, &w.State
@@ -59,6 +75,7 @@ func (w *Writer) drift() {
 	b.Assign(e.Position, stencil.Moved(e.Position, tau, stencil.Moved(e.Velocity, tau.Scale(0.5), e.Acceleration)))
 	b.Assign(e.Velocity, stencil.Moved(e.Velocity, tau, e.Acceleration))
 	w.CountTurns()
+	w.sample(func() {})
 	w.Accelerate()
 	w.whenKept(func() {
 		b.Invoke(w.routines.store)
@@ -81,5 +98,5 @@ func (w *Writer) Factor() {
 
 func (w *Writer) accelerate() {
 	w.Projector.Accelerate(w.Multiplier)
-	w.failUnless(penalty.Finite(w.Equations.Velocity, w.Equations.Acceleration), NotFinite)
+	w.failUnless(penalty.Finite(w.Equations.Velocity, w.Equations.Acceleration, w.roots()), NotFinite)
 }

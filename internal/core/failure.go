@@ -3,6 +3,7 @@ package core
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"mbs/coords"
 	"mbs/internal/compile"
@@ -130,6 +131,9 @@ func (s *System) explainAssembly(failure *Error, value func(sym.Expr) float64, s
 		failure.blame(s.worst(value, starting, velocityOf),
 			"no velocities satisfy it; it contradicts the joints, a constraint or another initial condition")
 	default:
+		if s.blameRoot(failure, value) {
+			return
+		}
 		if culprit := s.notFinite(value); culprit.score != 0 {
 			failure.blame(culprit, notFinite)
 			return
@@ -142,6 +146,24 @@ func (e *Error) blame(culprit suspect, reason string) {
 	if e.Reason = reason; culprit.score != 0 {
 		e.Culprit = culprit.source
 	}
+}
+
+// blameRoot finds nonlinear equations that had no solution, though all they were given is finite.
+func (s *System) blameRoot(failure *Error, value func(sym.Expr) float64) bool {
+	e := s.equations
+	lost := func(v sym.Expr) bool { return !Finite(value(v)) }
+	var root mechanism.Root
+	switch i := slices.IndexFunc(e.Roots, func(r mechanism.Root) bool { return lost(r.Values[0]) }); {
+	case slices.ContainsFunc(e.Velocity, lost) && len(e.InitialRoots) > 0 && failure.Time == 0:
+		root = e.InitialRoots[0]
+	case slices.ContainsFunc(e.Velocity, lost) || i < 0:
+		return false
+	default:
+		root = e.Roots[i]
+	}
+	failure.Culprit = root.Source
+	failure.Reason = fmt.Sprintf("no solution for %q was found; there may be none, or it may need a nearer guess", root.Values[0].Name())
+	return true
 }
 
 // notFinite returns the first force, state or constraint whose value is not finite.
@@ -196,6 +218,9 @@ func (s *System) explainStep(failure *Error, memory []float64) {
 	drifted := append([]float64(nil), memory...)
 	drifted[s.layout.Interval] = h
 	stuck := s.insist(drifted, s.entries.Drift, s.entries.Close)
+	if s.blameRoot(failure, s.probe(s.insist(drifted, s.entries.Drift), 0)) {
+		return
+	}
 	driver := s.worst(s.probe(stuck, 0), false, positionOf)
 	slipping := s.worst(s.probe(stuck, 0), false, prescribedSpeedOf)
 	locked := stuck[s.layout.Status] == compile.Unassembled && !math.IsNaN(driver.score)

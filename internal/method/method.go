@@ -41,7 +41,7 @@ func Parse(names Names, threads int) (c Choices, err error) {
 		return c, err
 	}
 	if c.Integrator, err = pick[integrator.Integrator]("integrator", names.Integrator,
-		integrator.Trapezoidal{}, integrator.GeneralizedAlpha{Rho: rho}, integrator.RungeKutta4{}); err != nil {
+		integrator.Trapezoidal{}, integrator.GeneralizedAlpha{Rho: rho}, integrator.TRBDF2{}, integrator.RungeKutta4{}); err != nil {
 		return c, err
 	}
 	c.Solver, err = pick[linalg.Solver]("solver", names.Solver,

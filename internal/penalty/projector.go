@@ -2,7 +2,6 @@ package penalty
 
 import (
 	"slices"
-	"strconv"
 
 	"mbs/coords"
 	"mbs/internal/stencil"
@@ -168,16 +167,4 @@ func (p *Projector) Accelerate(multipliers []sym.Expr) {
 	p.run(force, p.jacobian.Along(e.Acceleration, bias), multipliers, Relative(e, e.Acceleration), Thorough)
 	p.b.Assign(e.Acceleration[:n], stencil.Moved(e.Acceleration[:n], sym.Const(1), p.X))
 	p.b.Assign(multipliers, stencil.Each(len(multipliers), p.Multiplier))
-}
-
-// Call writes the calls of the Go functions that forces and outputs use.
-func Call(b *program.Builder, e *coords.Equations) {
-	for i, f := range e.Functions {
-		b.Call(FunctionName(e, i), f.Run, slices.Concat(f.Results, f.Partials), f.Arguments)
-	}
-}
-
-// FunctionName returns the name in the program of one use of a Go function.
-func FunctionName(e *coords.Equations, i int) string {
-	return e.Functions[i].Name + "#" + strconv.Itoa(i+1)
 }

@@ -114,9 +114,8 @@ func (r *resolver) isAbsent(text model.Expr) bool {
 }
 
 // isOfParameters reports, without evaluating it, whether an expression names parameters only.
-func (r *resolver) isOfParameters(text model.Expr) bool {
-	tree, err := r.parse(text)
-	return err == nil && tree.Find(func(n *syntax.Node) bool {
+func (r *resolver) isOfParameters(tree *syntax.Node) bool {
+	return tree.Find(func(n *syntax.Node) bool {
 		for s := r.scope; s != nil && n.Kind == syntax.Name; s = s.parent {
 			if e, declared := s.names[n.Name]; declared || n.Name == s.indexName() {
 				return declared && e.kind != parameterKind

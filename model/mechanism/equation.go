@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mbs/internal/dae"
 	"mbs/internal/suggest"
 	"mbs/internal/syntax"
 	"mbs/model"
@@ -54,7 +55,12 @@ func (r *resolver) addEquations() {
 			r.context = context{scope: s, at: Source{"initial condition", string(c.Value), c.Position}}
 			residual := r.residual(c.Value)
 			for i, e := range residual.Vec {
-				if i == 0 || residual.kind == vectorKind && i < r.dimension() {
+				switch {
+				case i > 0 && (residual.kind != vectorKind || i >= r.dimension()):
+				case r.usesOf(e)&usesNetwork != 0:
+					r.admit(e, inLoads&^usesFunction)
+					r.network.Initial = append(r.network.Initial, dae.Equation{Label: dae.Label{Name: r.at.Name, Position: r.at.Position}, Residual: e})
+				default:
 					r.Initial = append(r.Initial, Constraint{Source: r.at, Residual: e, Velocity: r.checkEquation(e)})
 				}
 			}
@@ -132,12 +138,16 @@ func (r *resolver) setSimulation(s *model.Simulation) {
 		Step:        number("step", s.Step, "positive", positive),
 		Sample:      number("sample", s.Sample, "positive", positive),
 		Formulation: choice("formulation", s.Formulation, "index3 index1"),
-		Integrator:  choice("integrator", s.Integrator, "trapezoidal genalpha rk4"),
+		Integrator:  choice("integrator", s.Integrator, "trapezoidal genalpha trbdf2 rk4"),
 		Coords:      choice("coords", s.Coords, "natural mixed"),
 		Solver:      choice("solver", s.Solver, "auto dense sparse unrolled"),
 	}
 	if s.Rho != "" {
 		r.Simulation.Rho = new(number("rho", s.Rho, "from 0 to 1", func(v float64) bool { return 0 <= v && v <= 1 }))
+	}
+	// Circuits and oil are often far faster than the step, and the trapezoidal rule would let them ring.
+	if s.Integrator == "" && slices.ContainsFunc(r.States, func(x State) bool { return x.Network }) {
+		r.Simulation.Integrator = "trbdf2"
 	}
 	r.Guards = r.Guards[:guards] // these defaults do not follow later changes
 }

@@ -281,7 +281,7 @@ func (r *resolver) asQuantity(v value) value {
 		r.fail("a comparison is only the first argument of if, as in if(a < b, x, y)")
 	case curveKind:
 		r.fail("a curve is not a value; call it, as in %s(t)", v.scope.Curves[v.index].Name)
-	case jointKind, forceKind, constraintKind:
+	case jointKind, forceKind, constraintKind, portKind:
 		r.fail("%s is not a value; add what is wanted of it%s", v.kind.withArticle(), suggest.Choices("", r.membersOf(v)))
 	default:
 		r.fail("%s is not a value", v.kind.withArticle())

@@ -100,6 +100,12 @@ func (r *resolver) declared(s *scope, name string) (value, bool) {
 	case stateKind:
 		r.needMotion()
 		return number(r.States[s.firstStateIndex+e.index-s.firstState].Value), true
+	case variableKind:
+		r.needMotion()
+		return number(r.unknowns[s.firstVariable+e.index]), true
+	case sampledKind:
+		r.needMotion()
+		return number(r.Samples[s.firstSampled+e.index].Value), true
 	case subassemblyKind:
 		if s.Subassemblies[e.index].Repeat != "" {
 			return value{kind: copiesKind, scope: s, index: e.index}, true

@@ -37,8 +37,14 @@ type Mechanism struct {
 	Initial   []Constraint
 	States    []State
 	Functions []Function
-	Outputs   []Output
-	Guards    []Guard
+	// Roots must be found before anything that uses them is evaluated. InitialRoots serve the states' initial values.
+	Roots, InitialRoots []Root
+	Samples             []Sample
+	Couplings           []Coupling
+	// Network tells what became of the components' equations, and is nil if there are none.
+	Network *Network
+	Outputs []Output
+	Guards  []Guard
 	// Shapes are for drawing: their contacts are among the loads.
 	Shapes []Shape
 	// Warnings are remarks on the model that do not stop it from running.
@@ -240,10 +246,12 @@ type Constraint struct {
 type State struct {
 	Source
 	Value   sym.Expr // a variable
-	Initial sym.Expr // of parameters and inputs
+	Initial sym.Expr // of parameters and inputs; for a Network state also of the motion, other states and InitialRoots
 	Rate    sym.Expr // of what a load may depend on
 	// Internal marks a state that friction, contact or a tyre added.
 	Internal bool
+	// Network marks one of the components' equations. These come last.
+	Network bool
 	// Weight, unless it is zero, says that dashpots give the slopes of Weight·Rate. It is of parameters.
 	Weight sym.Expr
 	// Follows marks a state that is solved once the motion is, as Rate is linear in it.

@@ -42,6 +42,8 @@ func (r *resolver) member(n *syntax.Node, componentFollows bool) value {
 		v, ok = r.jointMember(base, n.Name)
 	case forceKind:
 		v, ok = r.forceMember(base, n.Name)
+	case portKind:
+		v, ok = r.portMember(base, n.Name)
 	case constraintKind:
 		r.needMotion()
 		v, ok = number(r.Constraints[base.scope.firstConstraint+base.index].Effort), n.Name == "effort"
@@ -53,7 +55,11 @@ func (r *resolver) member(n *syntax.Node, componentFollows bool) value {
 	if !ok {
 		what := base.kind.withArticle()
 		if of := n.Operands[0]; of.Name != "" && of.Kind != syntax.Call {
-			what = Source{Kind: "the " + base.kind.String(), Name: of.Name}.String()
+			kind := base.kind.String()
+			if base.kind == subassemblyKind {
+				kind = base.scope.kindName()
+			}
+			what = Source{Kind: "the " + kind, Name: of.Name}.String()
 		}
 		r.fail("%s has no %.80q%s", what, n.Name, suggest.Choices(n.Name, r.membersOf(base)))
 	}
@@ -79,6 +85,9 @@ func (r *resolver) membersOf(v value) []string {
 		return slices.Concat(coordinateNames[r.joints[v.scope.firstJoint+v.index].jointType], reactionNames)
 	case forceKind:
 		return forceMembers[v.scope.Forces[v.index].Type]
+	case portKind:
+		r.needMotion()
+		return r.ports[v.scope.firstPort+v.index].members()
 	case constraintKind:
 		return []string{"effort"}
 	case vectorKind, resultsKind:

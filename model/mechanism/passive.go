@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mbs/internal/suggest"
+	"mbs/internal/syntax"
 	"mbs/model"
 	"mbs/sym"
 )
@@ -95,8 +96,8 @@ func (r *resolver) jointFriction(a *axis, friction model.Expr) {
 	if !(r.nominal(stiffness) > 0) {
 		r.fail("friction: there is no mass here for it to act on; give the bodies mass, or the joint an armature")
 	}
-	if r.isOfParameters(friction) {
-		stiffness = sym.Min(sym.Max(r.friction(friction).Scale(1/presliding), stiffness), stiffness.Scale(stiffest/stiffer))
+	if most, known := r.mostFriction(friction); known {
+		stiffness = sym.Min(sym.Max(most.Scale(1/presliding), stiffness), stiffness.Scale(stiffest/stiffer))
 	}
 	var b *bristle
 	b = r.bristle(a.name, 1, stiffness, sym.Const(1/frequency), r.later(func() {
@@ -108,4 +109,19 @@ func (r *resolver) jointFriction(a *axis, friction model.Expr) {
 		}
 		r.effort(a, r.drag(b, b.deflection, sym.Vec{a.rate}, limit)[0])
 	}))
+}
+
+// mostFriction returns a friction of parameters, or the bound of one such as min(brake, 2000).
+func (r *resolver) mostFriction(friction model.Expr) (most sym.Expr, known bool) {
+	tree, err := r.parse(friction)
+	switch {
+	case err != nil:
+	case r.isOfParameters(tree):
+		return r.friction(friction), true
+	case tree.Kind == syntax.Call && tree.Name == "min":
+		if i := slices.IndexFunc(tree.Operands, r.isOfParameters); i >= 0 {
+			return r.asNumber(r.evaluate(tree.Operands[i])), true
+		}
+	}
+	return most, false
 }

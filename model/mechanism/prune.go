@@ -38,7 +38,13 @@ func (r *resolver) prune() {
 		marks.mark(c.Residual)
 	}
 	for _, s := range r.States {
-		marks.mark(s.Rate)
+		marks.mark(s.Initial, s.Rate)
+	}
+	for _, root := range slices.Concat(r.Roots, r.InitialRoots) {
+		marks.mark(root.Residuals...)
+	}
+	for _, s := range r.Samples {
+		marks.mark(s.Next)
 	}
 	for _, output := range r.Outputs {
 		marks.mark(output.Value)
@@ -49,6 +55,7 @@ func (r *resolver) prune() {
 		}
 	}
 	r.Functions = slices.DeleteFunc(r.Functions, func(f Function) bool { return !marks.some(f.Results, f.Partials) })
+	r.orderCalls()
 
 	renumbered, kept := make([]int, len(r.Measures)), 0
 	for i := range r.Measures {

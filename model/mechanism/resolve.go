@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"mbs/internal/dae"
 	"mbs/internal/syntax"
 	"mbs/model"
 	"mbs/sym"
@@ -40,6 +41,7 @@ func Resolve(m *model.Model) (resolved *Mechanism, err error) {
 	r.findDimension(m)
 	r.instantiate(m)
 	r.declare()
+	r.checkRequirements()
 
 	r.placeParts()
 	r.addBodies()
@@ -47,6 +49,7 @@ func Resolve(m *model.Model) (resolved *Mechanism, err error) {
 	r.addShapes()
 	r.addSprings()
 	r.addUnknowns()
+	r.addVariables()
 
 	r.motionKnown = true
 	r.setGravity(m)
@@ -57,6 +60,8 @@ func Resolve(m *model.Model) (resolved *Mechanism, err error) {
 	r.addEquations()
 	r.addLoads()
 	r.addOutputs()
+	r.addNetwork()
+	r.solveNetwork()
 	r.setSimulation(&m.Simulation)
 	r.checkStep()
 	r.prune()
@@ -91,6 +96,14 @@ type resolver struct {
 	briefest *briefest
 	drawn    func(sym.Expr) float64
 	moves    *bool
+
+	// network collects the equations of components. unknowns holds their declared variables.
+	network  *dae.System
+	unknowns []sym.Expr
+	ports    []port
+	flanges  []*flange
+	// library holds the built-in types that have been used.
+	library map[string]*model.Model
 
 	// Geometry is settled first, and cannot refer to what these flag.
 	motionKnown, energyKnown bool
@@ -139,16 +152,17 @@ func newResolver(m *model.Model) *resolver {
 		shapesOn:  map[int][]chosenShape{},
 		curves:    map[curveKey]*curve{},
 		warned:    map[int]bool{},
+		library:   map[string]*model.Model{},
 	}
 	r.Time = r.variable("t", variable{uses: usesTime, rate: sym.Const(1)})
 	r.nominal = sym.Evaluation(func(v sym.Expr) float64 { return r.variables[v].nominal })
-	r.derive = sym.Derivative(r.rateOf)
+	r.derive, r.network = sym.Derivative(r.rateOf), r.newNetwork()
 	return r
 }
 
 // enter makes an element of a scope the one at hand.
 func (r *resolver) enter(s *scope, kind string, label model.Label) {
-	r.context = context{scope: s, at: Source{kind, s.prefix + label.Name, label.Position}}
+	r.context = context{scope: s, at: Source{kind, s.prefix + label.Name, s.position(label.Position)}}
 }
 
 // where starts a message, as in: fourbar.yaml:14: joint "knee": axis:

@@ -26,7 +26,11 @@ type site struct {
 	// symbols holds the variables of plain parameters.
 	symbols []sym.Expr
 	inner   []*site
+	outer   *site
 	listed  bool
+	// wires holds the values of a component that connect its ports.
+	wires       []model.Definition
+	isComponent bool
 }
 
 // A scope is one copy of a model.
@@ -44,6 +48,7 @@ type scope struct {
 	frameProgress progress
 	// These number the scope's first elements among all.
 	firstBody, firstJoint, firstForce, firstConstraint, firstStateIndex, firstShape int
+	firstPort, firstVariable, firstSampled                                          int
 }
 
 // A group is the copies of one subassembly.
@@ -76,13 +81,14 @@ func (r *resolver) instantiate(m *model.Model) {
 	r.context = context{at: Source{Position: m.Position}}
 	r.count(root.size, 1)
 	root.allocate()
-	var bodies, joints, forces, constraints, states, shapes int
+	var bodies, joints, forces, constraints, states, shapes, unknowns int
 	var visit func(*scope)
 	visit = func(s *scope) {
 		r.scopes = append(r.scopes, s)
 		s.firstBody, s.firstJoint, s.firstForce, s.firstConstraint, s.firstStateIndex = bodies, joints, forces, constraints, states
 		bodies, joints, forces = bodies+len(s.Bodies), joints+len(s.Joints), forces+len(s.Forces)
 		constraints, states = constraints+len(s.Constraints), states+len(s.States)
+		unknowns += len(s.Ports) + len(s.Variables) + len(s.Sampled)
 		s.firstShape, shapes = shapes, shapes+len(s.Shapes)
 		for i := range s.groups {
 			copies := r.copies(s, i)
@@ -92,7 +98,7 @@ func (r *resolver) instantiate(m *model.Model) {
 		}
 	}
 	visit(root)
-	if bodies == 0 && states == 0 {
+	if bodies+states+unknowns == 0 {
 		r.fail("the model has no bodies")
 	}
 	r.Bodies = make([]Body, bodies)
@@ -123,9 +129,11 @@ func (r *resolver) copies(s *scope, i int) []scope {
 		return g.copies
 	}
 	outer := r.context
-	r.enter(s, "subassembly", sub.Label)
+	r.enter(s, s.subKind(i), sub.Label)
 	r.begin(&g.progress)
-	if s.inner[i] == nil {
+	if c := s.component(i); c != nil && s.inner[i] == nil {
+		s.inner[i] = r.componentSite(s.site, c)
+	} else if s.inner[i] == nil {
 		s.inner[i] = r.site(s.site, sub)
 	}
 	count := 1.0
@@ -156,7 +164,7 @@ func (r *resolver) site(outer *site, sub *model.Subassembly) *site {
 	case sub.Include == nil:
 		r.fail(`the key "include" is missing`)
 	case outer.depth == model.MaxNesting:
-		r.fail("subassemblies include themselves, or are nested deeper than the limit of %d", model.MaxNesting)
+		r.fail("subassemblies or types include themselves, or are nested deeper than the limit of %d", model.MaxNesting)
 	case sub.Repeat != "" && sub.Prefix != "":
 		r.fail("a repeated subassembly takes no prefix: its copies are named %s[0], %[1]s[1] and so on", sub.Name)
 	case sub.Index != "" && (sub.Repeat == "" || !syntax.IsName(sub.Index) || isReserved(sub.Index)):
@@ -166,7 +174,7 @@ func (r *resolver) site(outer *site, sub *model.Subassembly) *site {
 	}
 	s := newSite(r.template(sub.Include))
 	r.count(len(s.Parameters)+len(sub.Inputs)+len(sub.Attach), 1)
-	s.sub, s.depth = sub, outer.depth+1
+	s.sub, s.outer, s.depth = sub, outer, outer.depth+1
 	s.sharedPrefix, s.repeated = outer.sharedPrefix+sub.FullPrefix(), outer.repeated || sub.Repeat != ""
 	s.overrides, s.attachments = map[int]*model.Definition{}, map[string]int{}
 	r.override(s, parameterKind, sub.Parameters, s.Parameters)

@@ -28,6 +28,9 @@ const (
 	shapeKind
 	curveKind
 	subassemblyKind
+	portKind
+	variableKind
+	sampledKind
 
 	// These are only the values of expressions.
 	numberKind
@@ -40,6 +43,7 @@ const (
 var kindNames = [...]string{
 	"parameter", "input", "definition", "point", "state", "attachment",
 	"body", "joint", "force", "constraint", "function", "shape", "curve", "subassembly",
+	"port", "variable", "sampled value",
 	"number", "vector", "comparison", "list of results", "repeated subassembly",
 }
 
@@ -67,6 +71,7 @@ type template struct {
 	firstState int
 	// prefixed lists the subassemblies that have their own prefix.
 	prefixed []int
+	types    map[string]*model.Model
 	size     int
 }
 
@@ -94,6 +99,8 @@ func (r *resolver) template(m *model.Model) *template {
 	if t := r.templates[m]; t != nil {
 		return t
 	}
+	given := m
+	m = withComponents(m)
 	slots := len(m.Parameters) + len(m.Inputs) + len(m.Defines) + len(m.Points) + len(m.States)
 	others := len(m.Bodies) + len(m.Joints) + len(m.Forces) + len(m.Constraints) + len(m.Functions) + len(m.Shapes) + len(m.Curves) + len(m.Subassemblies)
 	t := &template{
@@ -102,7 +109,7 @@ func (r *resolver) template(m *model.Model) *template {
 		points:      make(map[pointName]int, len(m.Points)),
 		definitions: make([]definition, 0, slots),
 	}
-	r.templates[m] = t
+	r.templates[given] = t
 	outer := r.context
 	for k, list := range [][]model.Definition{parameterKind: m.Parameters, inputKind: m.Inputs, defineKind: m.Defines} {
 		for i := range list {
@@ -139,21 +146,38 @@ func (r *resolver) template(m *model.Model) *template {
 		r.addName(t, m.Functions[i].Label, entry{functionKind, i})
 		r.checkFunction(&m.Functions[i])
 	}
+	for i := range m.Ports {
+		r.addName(t, m.Ports[i].Label, entry{portKind, i})
+	}
+	for i := range m.Variables {
+		r.addName(t, m.Variables[i].Label, entry{variableKind, i})
+	}
+	for i := range m.Sampled {
+		r.addName(t, m.Sampled[i].Label, entry{sampledKind, i})
+	}
+	r.addTypes(t)
 	for i := range m.Subassemblies {
 		r.addName(t, m.Subassemblies[i].Label, entry{subassemblyKind, i})
 		if m.Subassemblies[i].Prefix != "" {
 			t.prefixed = append(t.prefixed, i)
 		}
 	}
-	t.size = 1 + len(t.definitions) + others + len(m.InitialConditions) + len(m.Outputs)
+	t.size = 1 + len(t.definitions) + others + len(m.InitialConditions) + len(m.Outputs) +
+		len(m.Ports) + len(m.Variables) + len(m.Sampled) + len(m.Equations) + len(m.Requirements) + len(m.Connections)
 	r.context = outer
 	return t
 }
 
 func (r *resolver) addName(t *template, label model.Label, e entry) {
 	r.context = context{at: Source{e.kind.String(), label.Name, label.Position}}
+	if e.kind == subassemblyKind {
+		r.at.Kind = t.subKind(e.index)
+	}
 	r.checkName(label.Name)
 	if isReserved(label.Name) {
+		if label.Name == model.Ground && r.at.Kind == "component" {
+			r.fail("the name is reserved; a connection can list ground with no component for it")
+		}
 		r.fail("the name is reserved; choose another")
 	}
 	if other, taken := t.names[label.Name]; taken && other.kind == e.kind {
@@ -238,6 +262,9 @@ func (r *resolver) searchVectors(m *model.Model, seen map[*model.Model]bool, dep
 		sub := &m.Subassemblies[i]
 		r.inspect("subassembly", sub.Label, sub.Translate, sub.Mirror)
 		r.searchVectors(sub.Include, seen, depth+1)
+	}
+	for _, t := range m.Types {
+		r.searchVectors(t.Definition, seen, depth+1)
 	}
 	for _, d := range slices.Concat(m.Constraints, m.Outputs) {
 		r.inspect("expression", d.Label, d.Value)

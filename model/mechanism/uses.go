@@ -22,6 +22,8 @@ const (
 	usesInput
 	usesTime
 
+	// usesNetwork marks a variable of the components' equations, which counts as a state until they are solved.
+	usesNetwork
 	// usesPartial marks the derivative of a Go function's result.
 	usesPartial
 	// nonlinear marks an expression that is not linear in velocities.
@@ -190,6 +192,9 @@ func (r *resolver) der(e sym.Expr) sym.Expr {
 func (r *resolver) rateOf(e sym.Expr) sym.Expr {
 	r.finish(r.variables[e].owner)
 	v := r.variables[e]
+	if v.uses&usesNetwork != 0 {
+		return r.network.Derivative(e)
+	}
 	if v.scope != nil {
 		return r.slot(v.scope, v.slot).Vec[0]
 	}

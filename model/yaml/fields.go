@@ -252,24 +252,29 @@ func (f section[T]) write(w *writer) *node {
 	return mapping(content, 0)
 }
 
-type initialConditions struct{ m *model.Model }
+// statements are a list of equations or of comparisons.
+type statements struct {
+	what, example string
+	list          *[]model.Definition
+}
 
-func (f initialConditions) read(r *reader, n *node) {
+func (f statements) read(r *reader, n *node) {
 	if n = r.visit(n); isNull(n) {
 		return
 	}
-	for _, element := range r.elements(n, "[der(pivot.angle) = 1]") {
-		f.m.Initial(model.Expr(r.text(element, "an equation, as in der(pivot.angle) = 1"))).Position = r.position(element)
+	for _, element := range r.elements(n, "["+f.example+"]") {
+		text := r.text(element, f.what+", as in "+f.example)
+		*f.list = append(*f.list, model.Definition{Label: model.Label{Position: r.position(element)}, Value: model.Expr(text)})
 	}
 }
 
-func (f initialConditions) write(w *writer) *node {
-	if len(f.m.InitialConditions) == 0 {
+func (f statements) write(w *writer) *node {
+	if len(*f.list) == 0 {
 		return nil
 	}
 	list := &node{Kind: yaml.SequenceNode}
-	for _, d := range f.m.InitialConditions {
-		list.Content = append(list.Content, w.required(w.text(string(d.Value)), "an initial condition"))
+	for _, d := range *f.list {
+		list.Content = append(list.Content, w.required(w.text(string(d.Value)), f.what))
 	}
 	return list
 }

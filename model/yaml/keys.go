@@ -1,6 +1,10 @@
 package yaml
 
-import "mbs/model"
+import (
+	"slices"
+
+	"mbs/model"
+)
 
 // A key ties a word of the file to a field of T. Reading and writing share these
 // tables, so a new key of an existing shape is one more line.
@@ -50,7 +54,9 @@ func init() {
 		{"states", func(m *model.Model) field {
 			return section[model.State]{"state", &m.States, stateKeys, m.State, func(s *model.State) *model.Label { return &s.Label }}
 		}},
-		{"initial", func(m *model.Model) field { return initialConditions{m} }},
+		{"initial", func(m *model.Model) field {
+			return statements{"an equation", "der(pivot.angle) = 1", &m.InitialConditions}
+		}},
 		{"outputs", func(m *model.Model) field { return definitions{"output", &m.Outputs} }},
 		{"sensors", func(m *model.Model) field {
 			return section[model.Sensor]{"sensor", &m.Sensors, sensorKeys, m.Sensor, func(s *model.Sensor) *model.Label { return &s.Label }}
@@ -65,6 +71,8 @@ func init() {
 			return placed{record[model.Simulation]{&m.Simulation, simulationKeys}, &m.Simulation.Position}
 		}},
 	}
+	initial := slices.IndexFunc(modelKeys, func(k key[model.Model]) bool { return k.name == "initial" })
+	modelKeys = slices.Insert(modelKeys, initial, networkKeys()...)
 }
 
 var bodyKeys = []key[model.Body]{

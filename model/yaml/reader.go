@@ -184,7 +184,7 @@ func (r *reader) model(n *node) *model.Model {
 		if entry[0].Value == "format" {
 			formatVersion{}.read(r, entry[1])
 		}
-		complete = complete || entry[0].Value == "bodies" || entry[0].Value == "subassemblies"
+		complete = complete || slices.Contains([]string{"bodies", "subassemblies", "components", "equations", "sampled"}, entry[0].Value)
 	}
 	record[model.Model]{m, modelKeys}.read(r, n)
 	if !complete && r.depth == 0 {
