@@ -19,8 +19,10 @@ func (s *System) isIdle(coefficient sym.Expr, at Label) bool {
 	return true
 }
 
-// dropIdleDerivatives removes terms such as L·der(i) where L is zero.
+// dropIdleDerivatives removes terms such as L·der(i) where L is zero. What so
+// loses its only derivative has no memory, and its start is no more than a guess.
 func (s *System) dropIdleDerivatives() {
+	before := s.highest(s.incidences())
 	for i := range s.Equations {
 		e := &s.Equations[i]
 		f, linear := s.linear(e.Residual, func(u int) bool { return s.unknowns[u].lower != none })
@@ -29,6 +31,11 @@ func (s *System) dropIdleDerivatives() {
 		}
 		if kept := slices.DeleteFunc(slices.Clone(f.terms), func(t sym.Term) bool { return s.isIdle(t.Value, e.Label) }); len(kept) < len(f.terms) {
 			e.Residual = s.join(form{kept, f.rest})
+		}
+	}
+	for u := range s.highest(s.incidences()) {
+		if v := &s.unknowns[u]; v.lower == none && !before[u] {
+			v.Guess, v.start, v.hasStart = s.first(u), sym.Expr{}, false
 		}
 	}
 }
