@@ -95,8 +95,9 @@ func (r *rungeKutta) advance(t, interval float64, inputs []Polynomial, outputs [
 }
 
 func (r *rungeKutta) read(inputs []Polynomial, τ float64) {
-	for i, p := range inputs {
-		r.u[i], _, _ = p.At(τ)
+	for i := range inputs {
+		p := &inputs[i]
+		r.u[i] = p[0] + τ*(p[1]+τ*(p[2]+τ*p[3]))
 	}
 }
 

@@ -28,35 +28,59 @@ func (l *link) course(start, end float64, newest int64) Polynomial {
 	case l.order == 0:
 		return Polynomial{samples.at(min(last, newest))}
 	case last > newest:
-		order := min(int64(l.order), newest/l.stride)
-		return samples.through(g, start, newest, order*l.stride, order)
+		order := int64(l.order)
+		if newest < order*l.stride {
+			order = newest / l.stride
+		}
+		return samples.through(g.step, g.position(start), newest, l.stride, order)
 	}
-	order := min(int64(l.order), last)
-	return samples.through(g, start, last, max(last-g.before(start), order), order)
+	origin, order := g.position(start), min(int64(l.order), last)
+	return samples.spread(g.step, origin, last, max(last-int64(origin), order), order)
 }
 
-// through returns the polynomial in t − origin through order+1 samples, which are
-// spread evenly over the width steps that end at last.
-func (h history) through(g grid, origin float64, last, width, order int64) Polynomial {
+// spread returns the polynomial through order+1 samples that lie as evenly as they can
+// over the width steps that end at last. Its time counts from the position origin.
+func (h history) spread(step, origin float64, last, width, order int64) Polynomial {
+	if width == order {
+		return h.through(step, origin, last, 1, order)
+	}
 	var τ, d [mostOrder + 1]float64
 	for j := range order + 1 {
-		k := last - j
-		if width != order {
-			k = last - j*width/order
-		}
-		τ[j], d[j] = g.time(k)-origin, h.at(k)
+		k := last - j*width/order
+		τ[j], d[j] = (float64(k)-origin)*step, h.at(k)
 	}
-	// Newton's divided differences, then Horner's rule on whole polynomials.
 	for level := int64(1); level <= order; level++ {
 		for j := order; j >= level; j-- {
 			d[j] = (d[j] - d[j-1]) / (τ[j] - τ[j-level])
 		}
 	}
-	p := Polynomial{d[order]}
-	for j := order - 1; j >= 0; j-- {
-		p = Polynomial{d[j] - τ[j]*p[0], p[0] - τ[j]*p[1], p[1] - τ[j]*p[2], p[2] - τ[j]*p[3]}
+	return newton(d[0], d[1], d[2], d[3], τ[0], τ[1], τ[2])
+}
+
+// through is like spread for samples that lie stride steps apart.
+func (h history) through(step, origin float64, last, stride, order int64) Polynomial {
+	gap, τ := float64(stride)*step, (float64(last)-origin)*step
+	inverse := 1 / gap
+	y := func(back int64) float64 { return h.at(last - back*stride) }
+	var d1, d2, d3 float64
+	switch order {
+	case 3:
+		d3 = ((y(0) - y(3)) - 3*(y(1)-y(2))) * (inverse * inverse * inverse * (1.0 / 6))
+		fallthrough
+	case 2:
+		d2 = ((y(0) - y(1)) - (y(1) - y(2))) * (inverse * inverse / 2)
+		fallthrough
+	case 1:
+		d1 = (y(0) - y(1)) * inverse
 	}
-	return p
+	return newton(y(0), d1, d2, d3, τ, τ-gap, τ-2*gap)
+}
+
+// newton expands d0 + (τ − a)(d1 + (τ − b)(d2 + (τ − c) d3)) in powers of τ.
+func newton(d0, d1, d2, d3, a, b, c float64) Polynomial {
+	p0 := d2 - c*d3
+	q0, q1 := d1-b*p0, p0-b*d3
+	return Polynomial{d0 - a*q0, q0 - a*q1, q1 - a*d3, d3}
 }
 
 // smoothed returns the polynomial in t − origin that has the source's mean over each of

@@ -56,11 +56,11 @@ func (m *meter) beginDisplaced() error {
 	return nil
 }
 
-// add counts the step just taken. Within it, the output is taken to follow the cubic through its latest samples.
-func (m *meter) add(start, end float64) {
-	p, h := m.part, end-start
-	order := min(mostOrder, p.steps)
-	y, u := p.history[m.output].through(p.grid, start, p.steps, order, order), p.courses[m.input]
+// add counts the step of h seconds just taken. Within it, the output is taken to follow the cubic through its latest samples.
+func (m *meter) add(h float64) {
+	p := m.part
+	start, order := float64(p.steps-1), min(mostOrder, p.steps)
+	y, u := p.history[m.output].through(p.Step, start, p.steps, 1, order), p.courses[m.input]
 	var work float64
 	switch {
 	case m.kind == DisplacementDisplacement: // k (x̃ − x) dx
@@ -73,7 +73,7 @@ func (m *meter) add(start, end float64) {
 		// Where x̃ jumps between steps, so does the force, by k times as much. No sample shows that.
 		final, _, _ := u.At(h)
 		m.displaced.set(p.steps, final)
-		smooth := m.displaced.through(p.grid, start, p.steps, order, order)
+		smooth := m.displaced.through(p.Step, start, p.steps, 1, order)
 		force := y.plus(m.stiffness, smooth.plus(-1, u))
 		work = -integral(force, u.derivative(), h) - (y[0]+force[0])/2*(u[0]-m.displaced.at(p.steps-1))
 	default: // ẽ dx

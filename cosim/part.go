@@ -66,7 +66,7 @@ func (p *part) step(blind bool) bool {
 	p.steps++
 	p.store()
 	for _, m := range p.meters {
-		m.add(start, end)
+		m.add(end - start)
 	}
 	return true
 }

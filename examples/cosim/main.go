@@ -72,9 +72,9 @@ func run(w io.Writer, asJSON bool, loops int, folder string) error {
 	return err
 }
 
-// timed returns the quickest of three runs, which differ only in their time.
+// timed returns the quickest of five runs, which differ only in their time.
 func (d drive) timed(ratio, duration float64) (best trace, err error) {
-	for i := range 3 {
+	for i := range 5 {
 		r, err := d.run(coupling, ratio, duration)
 		if err != nil {
 			return r, err
