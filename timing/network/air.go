@@ -39,6 +39,7 @@ type antenna struct {
 	place   Point
 	path    func(time.Duration) Point
 	mobile  bool
+	moved   uint64 // the layout that its last move made
 	power   float64
 	energy  float64
 	battery *timing.Battery
@@ -82,6 +83,7 @@ func (a *antenna) moveTo(p Point) {
 	} else if p != a.place {
 		a.place = p
 		a.air.layout++
+		a.moved = a.air.layout
 	}
 }
 
@@ -103,20 +105,24 @@ func (a *antenna) survey() {
 	if a.signal == nil {
 		a.signal = make([]float64, len(m.antennas))
 	}
-	a.mapped, a.radiated, a.audience = m.layout, power, a.audience[:0]
+	all := a.mapped == 0 || a.moved > a.mapped || a.radiated != power || m.Gain != nil
+	a.audience = a.audience[:0]
 	for i := range m.antennas {
-		if b := &m.antennas[i]; b != a {
-			if a.signal[i] = power * a.gain(b); a.signal[i] >= m.Threshold {
-				a.audience = append(a.audience, b)
-			}
+		b := &m.antennas[i]
+		if b != a && (all || b.moved > a.mapped) {
+			a.signal[i] = power * a.gain(b)
+		}
+		if a.signal[i] >= m.Threshold {
+			a.audience = append(a.audience, b)
 		}
 	}
+	a.mapped, a.radiated = m.layout, power
 }
 
 func (a *antenna) gain(to *antenna) float64 {
 	path := Path{From: a.number(), To: to.number(), Sender: a.place, Receiver: to.place}
 	if a.air.Gain == nil {
-		return math.Exp(-a.air.Exponent * math.Log(path.Distance()+1))
+		return 1 / raise(path.Distance()+1, a.air.Exponent)
 	}
 	gain := a.air.Gain(path)
 	if !finite(gain) || gain < 0 {
@@ -124,6 +130,22 @@ func (a *antenna) gain(to *antenna) float64 {
 		return 0
 	}
 	return gain
+}
+
+// raise returns x^a. The usual exponents are multiples of a half, and need no logarithm.
+func raise(x, a float64) float64 {
+	halves := int(min(2*a, 16))
+	if float64(halves) != 2*a {
+		return math.Exp(a * math.Log(x))
+	}
+	power := 1.0
+	if halves%2 == 1 {
+		power = math.Sqrt(x)
+	}
+	for range halves / 2 {
+		power *= x
+	}
+	return power
 }
 
 // sweep takes off the air what ends at this instant, so that it does not overlap what begins.

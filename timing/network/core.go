@@ -28,6 +28,7 @@ type core struct {
 	medium   medium
 	fussy    fussyMedium // the medium, or nil
 	stations []station
+	horizon  time.Duration // the last time to send, so that counts of bits cannot overflow
 
 	spare  []*frame
 	made   int
@@ -45,6 +46,7 @@ func newCore(w *timing.World, config Config) (*core, error) {
 		config.Queue = defaultQueue
 	}
 	c := &core{Config: config, world: w, random: w.Rand("network " + config.Name), stations: make([]station, config.Nodes)}
+	c.horizon = min(never/2, bitTime(1<<60, c.Rate))
 	numbers := make(map[string]int, config.Nodes)
 	for i := range c.stations {
 		name := fmt.Sprint("node ", i+1)
@@ -97,6 +99,8 @@ func (c *core) checkNumber(number int) error {
 
 func (c *core) checkFrame(from *station, e envelope) error {
 	switch {
+	case c.world.Now() > c.horizon:
+		return fmt.Errorf("at this Rate the network counts bits only until %v", c.horizon)
 	case e.to == from.number():
 		return errors.New("it is addressed to its sender; a node does not hear itself")
 	case e.bits < 0 || e.bits > mostBits || c.padded(e.bits) == 0:

@@ -107,3 +107,10 @@ func TestBadCalls(t *testing.T) {
 		assert.ErrorContains(t, err, c.want)
 	}
 }
+
+func TestTooLateToCountBits(t *testing.T) {
+	r := newRig(1, network.Config{Protocol: network.TDMA{SlotBits: 8}, Nodes: 2, Rate: 1e12})
+	r.plan(send{at: 300 * time.Hour, from: 1, to: 2, bits: 8}, send{at: 3000 * time.Hour, from: 1, to: 2, bits: 8})
+	assert.ErrorContains(t, r.Run(math.MaxInt64), "counts bits only until 320h")
+	assert.Len(t, r.arrivals, 1)
+}

@@ -16,7 +16,7 @@ import (
 type Profinet struct {
 	// Sync, IRT and NRT are the lengths of the phases.
 	Sync, IRT, NRT time.Duration
-	// Rows is the plan of the IRT phase. A frame with Slot k replaces the message of Rows[k-1].
+	// Rows is the plan of the IRT phase, and is not checked against Links. A frame with Slot k replaces the message of Rows[k-1].
 	Rows []IRTRow
 	// Links holds the numbers of the nodes at the ends of each cable. The default is a line, in order of number.
 	Links [][2]int

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"testing"
@@ -186,4 +187,28 @@ func TestSteadyStateDoesNotAllocate(t *testing.T) {
 		require.NoError(t, w.Err())
 		assert.Greater(t, net.Stats().Delivered, before, "%T", protocol)
 	}
+}
+
+// Whoever moved last, a broadcast reaches exactly those whose distance leaves enough power.
+func TestReachAfterMoves(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		const nodes, threshold = 5, 1.234e-4
+		exponent := rapid.SampledFrom([]float64{2, 2.7, 3, 3.5, 9}).Draw(t, "exponent")
+		r := newRig(1, network.Config{Nodes: nodes, Rate: 1e6,
+			Protocol: network.WLAN{Radio: network.Radio{Power: 1, Threshold: threshold, Exponent: exponent}}})
+		var xs [nodes + 1]float64
+		for range 20 {
+			mover, from := rapid.IntRange(1, nodes).Draw(t, "mover"), rapid.IntRange(1, nodes).Draw(t, "from")
+			xs[mover] = float64(rapid.IntRange(0, 120).Draw(t, "x"))
+			r.Node(mover).SetPlace(network.Point{X: xs[mover]})
+			var want []arrival
+			for to := 1; to <= nodes; to++ {
+				if to != from && math.Pow(math.Abs(xs[to]-xs[from])+1, -exponent) >= threshold {
+					want = append(want, arrival{"", to, r.Now() + 150*us})
+				}
+			}
+			r.arrivals = nil
+			require.Equal(t, want, r.run(t, r.Now()+ms, send{at: r.Now(), from: from, bits: 100}))
+		}
+	})
 }
