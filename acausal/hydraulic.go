@@ -16,13 +16,31 @@ func root(drop model.Expr) model.Expr {
 	return "(" + drop + ")/sqrt(sqrt((" + drop + ")^2 + laminar^2))"
 }
 
+// oil declares what chambers share.
+func (d draft) oil() {
+	d.parameters("bulk=1.5e9 vapour=-1e5")
+	d.positive("bulk")
+}
+
+// chamber makes a pressure follow the flow into a space, whose largest size is full. Below the vapour
+// pressure a void opens within a microsecond, and it must fill before the pressure rises again.
+// The void is counted in Pa: as bulk times its share of full.
+func (d draft) chamber(suffix string, size, full, inflow model.Expr) {
+	pressure, void := model.Expr("pressure"+suffix), model.Expr("void"+suffix)
+	d.variables(string(pressure + "=0 " + void + "=0"))
+	d.equations(
+		"1e-6*der("+void+") = max(vapour - "+pressure+", -"+void+")",
+		size+"/bulk*der("+pressure+") = "+inflow+" + "+full+"/bulk*der("+void+")",
+	)
+}
+
 func volume(d draft) {
 	d.ports("hydraulic", "port")
-	d.parameters("volume bulk=1.5e9")
+	d.parameters("volume")
 	d.nonNegative("volume")
-	d.positive("bulk")
-	d.variables("pressure=0")
-	d.equations("pressure = port.pressure", "volume/bulk*der(pressure) = port.flow")
+	d.oil()
+	d.chamber("", "volume", "volume", "port.flow")
+	d.Equation("pressure = port.pressure")
 	d.Define("stored", "volume/bulk*pressure^2/2")
 }
 
@@ -79,20 +97,23 @@ func pump(d draft) {
 func cylinder(d draft) {
 	d.ports("hydraulic", "a b")
 	d.ports("translational", "rod housing=0")
-	d.parameters("area_a area_b stroke initial_extension=0 dead_volume=0.05*area_a*stroke bulk=1.5e9 damping=0 leakage=0")
+	d.parameters("area_a area_b stroke initial_extension=0 dead_volume=0.05*area_a*stroke damping=0 leakage=0")
 	d.parameters("stop_stiffness=area_a*1e10 stop_damping=10")
-	d.positive("area_a area_b stroke dead_volume bulk")
+	d.positive("area_a area_b stroke dead_volume")
+	d.Require("0 <= initial_extension")
+	d.Require("initial_extension <= stroke")
+	d.oil()
 	d.nonNegative("damping leakage stop_stiffness stop_damping")
-	d.variables("pressure_a=0 pressure_b=0 speed")
+	d.variables("speed")
 	d.Define("extension", "initial_extension + rod.position - housing.position")
 	d.Define("inside", "min(max(extension, 0), stroke)")
 	d.Define("stop", "stop_stiffness*(extension - inside)*max(1 + stop_damping*speed*sign(extension - inside), 0)")
 	d.Define("force", "area_a*pressure_a - area_b*pressure_b - damping*speed - stop")
 	d.Define("leak", "leakage*(pressure_a - pressure_b)")
+	d.chamber("_a", "(dead_volume + area_a*inside)", "(dead_volume + area_a*stroke)", "a.flow - area_a*speed - leak")
+	d.chamber("_b", "(dead_volume + area_b*(stroke - inside))", "(dead_volume + area_b*stroke)", "b.flow + area_b*speed + leak")
 	d.equations(
 		"pressure_a = a.pressure", "pressure_b = b.pressure", "speed = der(rod.position) - der(housing.position)",
-		"(dead_volume + area_a*inside)/bulk*der(pressure_a) = a.flow - area_a*speed - leak",
-		"(dead_volume + area_b*(stroke - inside))/bulk*der(pressure_b) = b.flow + area_b*speed + leak",
 		"rod.force = -force", "housing.force = force",
 	)
 	d.loss("(damping*speed + stop)*speed + leak*(pressure_a - pressure_b)")

@@ -149,7 +149,7 @@ forces: {line: {type: spring, bodies: [ground, block], from: [0, 0, 0], to: [1, 
 components:
   drive: {type: torque_source, torque: 1, flange: pinion.shaft}
   pinion: {type: wheel, radius: 0.125, flange: `+flange+`}
-outputs: {x: slide.travel}`)
+outputs: {x: pinion.flange.position}`)
 		r.follows("x", 1, 1e-8, func(t float64) float64 { return t * t })
 	}
 }

@@ -71,7 +71,8 @@ func saturation(d draft) {
 // take removes a value, and returns it.
 func take(values *[]model.Definition, name string) (value model.Expr) {
 	if i := slices.IndexFunc(*values, func(d model.Definition) bool { return d.Name == name }); i >= 0 {
-		value, *values = (*values)[i].Value, slices.Delete(*values, i, i+1)
+		value = (*values)[i].Value
+		*values = slices.Delete(*values, i, i+1)
 	}
 	return value
 }

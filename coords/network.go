@@ -21,15 +21,15 @@ func (d *deriver) hold(variable, initial sym.Expr) {
 func (d *deriver) network() {
 	express := func(roots []mechanism.Root) (all []mechanism.Root) {
 		for _, root := range roots {
-			root.Residuals, root.Next = d.expressAll(root.Residuals), d.expressAll(root.Next)
+			root.Guesses, root.Residuals, root.Next = d.expressAll(root.Guesses), d.expressAll(root.Residuals), d.expressAll(root.Next)
 			all = append(all, root)
 		}
 		return all
 	}
 	d.Roots, d.InitialRoots = express(d.m.Roots), express(d.m.InitialRoots)
 	for _, root := range d.Roots {
-		for i, value := range root.Values {
-			d.hold(value, root.Guesses[i])
+		for _, value := range root.Values {
+			d.hold(value, sym.Expr{})
 		}
 	}
 	clocks := map[sym.Expr]int{}

@@ -146,6 +146,9 @@ func (w *Writer) start() {
 		penalty.FindRoot(b, root)
 	}
 	w.startStates(true)
+	for _, root := range e.Roots {
+		b.Assign(root.Values, root.Guesses)
+	}
 	w.sample(func() {})
 	w.Accelerate()
 	w.whenKept(func() {

@@ -40,6 +40,7 @@ func (w *Writer) Step() error {
 		w.WhenFine(func() {
 			finish()
 			w.CountTurns()
+			w.flushStates()
 			if len(e.Clocks) == 0 {
 				store()
 				return
@@ -57,6 +58,24 @@ func (w *Writer) Step() error {
 		return errors.New("formulation " + w.Method.Formulation.Name() + " must call Accept once")
 	}
 	return nil
+}
+
+// flushStates ends the decay of components' states at zero. They would else stay
+// subnormal, which some processors handle a hundred times as slowly.
+func (w *Writer) flushStates() {
+	e, least := w.Equations, 1e-100
+	if w.Method.Single {
+		least = 1e-30
+	}
+	var all []sym.Expr
+	for i, state := range e.Mechanism.States {
+		if state.Network {
+			all = append(all, e.Velocity[len(e.Position)+i], e.Acceleration[len(e.Position)+i])
+		}
+	}
+	w.Builder.Assign(all, stencil.Each(len(all), func(i int) sym.Expr {
+		return sym.Select(sym.Less(sym.Abs(all[i]), sym.Const(least)), sym.Expr{}, all[i])
+	}))
 }
 
 func (w *Writer) roots() (values []sym.Expr) {

@@ -106,7 +106,7 @@ func (s *System) checkBalance() {
 	for i, u := range s.unknowns {
 		if u.lower == none && !s.isAlias(i) && m.equation(i) == none {
 			labels := s.unknownLabels(m.undetermined(i))
-			e := newError(labels, "too few equations: nothing determines all of %s; check the equations and connections of %s", names(labels), parts(labels))
+			e := newError(labels, TooFew+"nothing determines all of %s; check the equations and connections of %s", names(labels), parts(labels))
 			e.Unbalanced = true
 			panic(e)
 		}

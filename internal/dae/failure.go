@@ -19,6 +19,9 @@ const (
 	maxIndex = 10
 )
 
+// TooFew starts the reason of an [Error] about missing equations.
+const TooFew = "too few equations: "
+
 // Error says why equations cannot be solved.
 type Error struct {
 	// Position is that of the first variable or equation at fault.

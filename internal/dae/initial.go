@@ -41,8 +41,13 @@ func (x *solution) start(states []int) (values []sym.Expr, roots []Root) {
 			plain = plain && taken == x.given[u] && !(taken && x.involves(v.start))
 		}
 	}
-	for _, u := range states {
-		offer(Equation{Label: x.unknowns[u].Label, Residual: x.unknowns[u].symbol})
+	// A start that names another state, as a filter's names its input, must not move that one.
+	for _, started := range []bool{false, true} {
+		for _, u := range states {
+			if v := x.unknowns[u]; v.hasStart == started {
+				offer(Equation{Label: v.Label, Residual: v.symbol})
+			}
+		}
 	}
 	if plain {
 		for _, u := range states {

@@ -25,7 +25,7 @@ type Label struct {
 // Variable describes an unknown function of time.
 type Variable struct {
 	Label
-	// Guess is where Newton's method begins, and depends on parameters alone.
+	// Guess is where Newton's method begins, and depends on no unknown.
 	Guess sym.Expr
 	// Potential is set for the across variable of a port, and names its kind, such as "voltage".
 	Potential string
@@ -132,6 +132,9 @@ func (s *System) SetStart(symbol, start sym.Expr) {
 	u := &s.unknowns[s.index[symbol]]
 	u.start, u.hasStart = start, true
 }
+
+// SetGuess replaces a variable's guess.
+func (s *System) SetGuess(symbol, guess sym.Expr) { s.unknowns[s.index[symbol]].Guess = guess }
 
 // Add declares a variable, and returns its symbol.
 func (s *System) Add(v Variable) sym.Expr {

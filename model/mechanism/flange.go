@@ -10,12 +10,13 @@ import (
 	"mbs/sym"
 )
 
-// A flange is a joint's coordinate, or a spring's length, as a port. Its through
+// A flange is a joint's coordinate, or a spring's stretch, as a port. Its through
 // variable is the effort on the mechanism.
 type flange struct {
 	Source
 	port, measure int
-	sign          sym.Expr
+	// Its position is sign·(measure - zero).
+	sign, zero sym.Expr
 	// effort is the variable of a constraint's multiplier, if components dictate the motion.
 	effort sym.Expr
 }
@@ -47,7 +48,7 @@ func (r *resolver) flange(w *wiring, of value, coordinate string) int {
 		if s == nil {
 			r.fail("the force %q is not a spring, so it has no length to connect to", label.Name)
 		}
-		f.Source, f.measure = Source{"spring", of.scope.prefix + label.Name, r.at.Position}, r.lengthMeasure(s)
+		f.Source, f.measure, f.zero = Source{"spring", of.scope.prefix + label.Name, r.at.Position}, r.lengthMeasure(s), s.free
 	}
 	if i, known := w.flanges[f.measure]; known {
 		return i
@@ -59,13 +60,17 @@ func (r *resolver) flange(w *wiring, of value, coordinate string) int {
 	w.nodes.Add()
 	p := r.ports[f.port]
 	r.network.Equations = append(r.network.Equations, dae.Equation{
-		Label: label, Residual: p.acrossSymbol.Sub(r.Measures[f.measure].Value[0].Mul(f.sign)),
+		Label: label, Residual: p.acrossSymbol.Sub(r.flangePosition(f)),
 		Otherwise: func() sym.Expr {
 			f.effort = r.variable(f.Name+".effort", variable{uses: usesReaction})
 			return p.throughSymbol.Sub(f.effort)
 		},
 	})
 	return f.port
+}
+
+func (r *resolver) flangePosition(f *flange) sym.Expr {
+	return r.Measures[f.measure].Value[0].Sub(f.zero).Mul(f.sign)
 }
 
 // attachFlanges applies the efforts of the solved equations. What they have of the flanges'
@@ -117,7 +122,7 @@ func unless(condition bool, e sym.Expr) sym.Expr {
 // dictate returns the constraint that makes a flange follow its components.
 func (r *resolver) dictate(f *flange, resolve func(sym.Expr) sym.Expr) Constraint {
 	r.context = context{at: f.Source}
-	residual := r.Measures[f.measure].Value[0].Mul(f.sign).Sub(r.ports[f.port].acrossSymbol)
+	residual := r.flangePosition(f).Sub(r.ports[f.port].acrossSymbol)
 	for _, e := range []sym.Expr{residual, r.der(residual)} {
 		if e = resolve(e); r.usesOf(e)&inOutputs&^inConstraints == 0 {
 			return Constraint{Source: f.Source, Residual: e, Velocity: r.checkEquation(e), Effort: f.effort}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"mbs/internal/dae"
 	"mbs/sym"
@@ -46,7 +47,7 @@ func (r *resolver) addVariables() {
 		}
 		for _, v := range s.Variables {
 			r.enter(s, "variable", v.Label)
-			r.unknowns = append(r.unknowns, r.network.Add(dae.Variable{Label: label(), Guess: r.constant("guess", orZero(v.Guess))}))
+			r.unknowns = append(r.unknowns, r.network.Add(dae.Variable{Label: label()}))
 		}
 		for _, v := range s.Sampled {
 			r.enter(s, "sampled value", v.Label)
@@ -68,6 +69,9 @@ func (r *resolver) addNetwork() {
 		for i, v := range s.Variables {
 			if r.enter(s, "variable", v.Label); v.Start != "" {
 				r.network.SetStart(r.unknowns[s.firstVariable+i], r.number("start", v.Start, inLoads&^usesFunction))
+			}
+			if v.Guess != "" {
+				r.network.SetGuess(r.unknowns[s.firstVariable+i], r.number("guess", v.Guess, inConstraints))
 			}
 		}
 		for i, v := range s.Sampled {
@@ -190,7 +194,8 @@ func (r *resolver) checkCounts(failure string) {
 		if len(s.Equations) > needed {
 			fault = "many"
 		}
-		r.fail("too %s equations: it has %s, but its variables and ports need %d. So %s", fault, counted(len(s.Equations)), needed, failure)
+		r.fail("too %s equations: it has %s, but its variables and ports need %d, so %s", fault, counted(len(s.Equations)), needed,
+			strings.TrimPrefix(failure, dae.TooFew))
 	}
 }
 

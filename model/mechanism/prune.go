@@ -41,7 +41,7 @@ func (r *resolver) prune() {
 		marks.mark(s.Initial, s.Rate)
 	}
 	for _, root := range slices.Concat(r.Roots, r.InitialRoots) {
-		marks.mark(root.Residuals...)
+		marks.mark(slices.Concat(root.Guesses, root.Residuals)...)
 	}
 	for _, s := range r.Samples {
 		marks.mark(s.Next)

@@ -7,7 +7,7 @@ import "mbs/sym"
 type Root struct {
 	Source
 	Values  []sym.Expr // variables
-	Guesses []sym.Expr // of parameters
+	Guesses []sym.Expr // of what a constraint may depend on
 	// Residuals are zero at the root, and Next is Newton's step towards it. Both depend
 	// on Values, on earlier roots, and on what a load may.
 	Residuals, Next []sym.Expr

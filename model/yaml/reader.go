@@ -188,7 +188,7 @@ func (r *reader) model(n *node) *model.Model {
 	}
 	record[model.Model]{m, modelKeys}.read(r, n)
 	if !complete && r.depth == 0 {
-		r.fail(n, "the model has no bodies section")
+		r.fail(n, "the model has no bodies section, and no components")
 	}
 	r.kind, r.name, r.key = outer.kind, outer.name, outer.key
 	return m

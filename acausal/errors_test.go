@@ -1,0 +1,87 @@
+package acausal_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// faults holds models, each with what its message must say.
+var faults = map[string][]string{
+	`
+components:
+  supply: {type: voltage_source, voltage: 1}
+  load: {type: resistor, R: 1, p: supply.p, n: supply.n}`: {"test.yaml:3", `"supply" and "load"`, "to ground"},
+	`
+components:
+  supply: {type: voltage_source, voltage: 1, n: ground}
+  chopper: {type: converter, p: supply.p, n: ground}
+  load: {type: resistor, R: 1, p: chopper.out_p, n: chopper.out_n}`: {`"chopper" and "load"`, "to ground"},
+	`
+components:
+  supply: {type: voltage_source, voltage: 1, n: ground}
+  load: {type: resistor, R: 1, p: supply.p}`: {"test.yaml:4", `"load.n" is not connected`},
+	`
+components:
+  load: {type: resistor, R: 1, n: ground}
+  rotor: {type: inertia, J: 1}
+connections:
+  - [load.p, rotor.flange]`: {"test.yaml:6", `"load.p" is electrical`, `"rotor.flange" is rotational`},
+	discs + `components: {block: {type: mass, m: 1, flange: first}}`: {`"block.flange" is translational`, `"first" is rotational`},
+	`
+types: {wire: {ports: {p: electrical, n: electrical}, equations: [p.v = n.v]}}
+components:
+  supply: {type: voltage_source, voltage: 1, n: ground}
+  link: {type: wire, p: supply.p}
+  load: {type: resistor, R: 1, p: link.n, n: ground}`: {"test.yaml:5", `"link"`, "too few equations", "has 1", "need 2"},
+	`
+types: {wire: {ports: {p: electrical, n: electrical}, equations: [p.v = n.v, p.i = -n.i, p.i = 3]}}
+components:
+  supply: {type: voltage_source, voltage: 1, n: ground}
+  link: {type: wire, p: supply.p}
+  load: {type: resistor, R: 1, p: link.n, n: ground}`: {"test.yaml:5", `"link"`, "too many equations"},
+	`
+components:
+  one: {type: voltage_source, voltage: 1, n: ground}
+  two: {type: voltage_source, voltage: 2, p: one.p, n: ground}`: {`"one"`, `"two"`, "in parallel"},
+	`
+components:
+  one: {type: current_source, current: 1, n: ground}
+  two: {type: current_source, current: 2, n: one.p, p: ground}`: {`"one"`, `"two"`},
+	`
+components:
+  supply: {type: voltage_source, voltage: 1, n: ground}
+  short: {type: resistor, R: 0, p: supply.p, n: ground}`: {`"short"`, "short circuit"},
+	`
+components:
+  supply: {type: voltage_source, voltage: 1, n: ground}
+  c: {type: capacitor, C: 1, p: supply.p, n: ground}
+initial: [c.v = 2]`: {"test.yaml:5", "c.v = 2", "contradicts"},
+	`components: {load: {type: resister, R: 1}}`:                                       {"test.yaml:1", `"load"`, `"resistor"`},
+	`components: {load: {R: 1}}`:                                                       {`"load"`, `"type" is missing`},
+	`components: {load: {type: resistor, p: ground, n: ground}}`:                       {`"load"`, `"R" is missing`},
+	`components: {load: {type: resistor, r: 1}}`:                                       {`"load"`, `"r"`, `"R"`},
+	`components: {load: {type: resistor, R: -1, p: ground, n: ground}}`:                {`"load"`, "R >= 0"},
+	`components: {c: {type: capacitor, C: 1, v: 3, p: ground, n: ground}}`:             {"c.v = 3", "initial"},
+	`components: {c: {type: capacitor, C: 1, p: c, n: ground}}`:                        {`"c" is not a port`},
+	`components: {c: {type: capacitor, C: 1, p: c.q, n: ground}}`:                      {`"q"`},
+	`components: {h: {type: heat_capacity, C: 1, port: ground}}`:                       {"0 K", "temperature_source"},
+	`components: {f: {type: transfer_function, numerator: [1, 0], denominator: [1]}}`:  {`"f"`, "pole"},
+	`components: {s: {type: sampler, period: 0}}`:                                      {`s.output`, "period"},
+	`{types: {nest: {components: {in: {type: nest}}}}, components: {a: {type: nest}}}`: {"include themselves"},
+	`{variables: [x, y], equations: [x + y = 1]}`:                                      {"too few equations"},
+	`{variables: [x, y], equations: [x + y = 1, 2*x + 2*y = t]}`:                       {"x + y = 1", "contradict"},
+	`{variables: [x], equations: [x^2 = -1], outputs: {x: x}}`:                         {`no solution for "x"`},
+	`{ports: {p: electric}, equations: []}`:                                            {`"electrical"`},
+}
+
+func TestFaultsAreNamed(t *testing.T) {
+	for text, words := range faults {
+		t.Run(words[len(words)-1], func(t *testing.T) {
+			message := refusal(t, text)
+			for _, word := range words {
+				assert.Contains(t, message, word, text)
+			}
+		})
+	}
+}
