@@ -33,7 +33,7 @@ const streamBuffer = 32 << 10
 // [Stream.Close] completes the file.
 func (w *World) Stream(out io.Writer) *Stream {
 	s := &Stream{world: w, out: out, pids: map[string]int{}, text: make([]byte, 0, 2*streamBuffer)}
-	s.text = append(s.text, `{"displayTimeUnit":"ns","otherData":{"format":"mbs timing","version":1},"traceEvents":[`...)
+	s.text = append(s.text, `{"otherData":{"format":"mbs timing","version":1},"traceEvents":[`...)
 	w.sinks = append(w.sinks, s)
 	return s
 }

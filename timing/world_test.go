@@ -126,7 +126,7 @@ func TestTraces(t *testing.T) {
 		Samples: []timing.Sample{{Time: 3 * us, Value: 2.5}},
 	}}, recording.Rows())
 	assert.Equal(t, recording.Rows(), recording.Group("cpu"))
-	assert.JSONEq(t, `{"displayTimeUnit":"ns","otherData":{"format":"mbs timing","version":1},"traceEvents":[
+	assert.JSONEq(t, `{"otherData":{"format":"mbs timing","version":1},"traceEvents":[
 		{"ph":"M","pid":1,"tid":1,"name":"process_name","args":{"name":"cpu"}},
 		{"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"a"}},
 		{"ph":"X","pid":1,"tid":2,"name":"run","ts":1.005,"dur":1.995},

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"time"
 
-	"mbs/examples/internal/timed"
+	"mbs/examples/internal/report"
 	"mbs/timing"
 	"mbs/timing/plot"
 )
@@ -22,17 +22,17 @@ func (r result) String() string {
 	return text + fmt.Sprintf("%4d were lost, sent at %.4g s", len(r.Lost), r.Lost)
 }
 
-func figure(r *timing.Recording) plot.Figure {
-	return plot.Figure{Title: "AODV with moving nodes", Panels: []plot.Panel{
-		plot.Response("hops", r.Row("messages", "hops")),
-		plot.Response("age on arrival (s)", r.Row("messages", "age")),
+func figures(r *timing.Recording) report.Figures {
+	return report.Figures{"": {Title: "AODV with moving nodes", Panels: []plot.Panel{
+		plot.Points("hops", r.Row("messages", "hops")),
+		plot.Points("age on arrival (s)", r.Row("messages", "age")),
 		plot.Schedule("radio", r.Group("network")...),
-	}}
+	}}}
 }
 
 func main() {
 	interval := flag.Duration("interval", 500*time.Millisecond, "the time between messages")
-	timed.Example{Name: "aodv", Figure: figure, Run: func(w *timing.World) (timed.Result, error) {
+	report.Example{Name: "aodv", Figures: figures, Run: func(w *timing.World) (fmt.Stringer, error) {
 		if *interval < 10*time.Millisecond {
 			return nil, fmt.Errorf("-interval is %v; give 10ms or more", *interval)
 		}

@@ -32,6 +32,8 @@ func TestBreakAndRepair(t *testing.T) {
 		if interval == 500*time.Millisecond {
 			assert.Less(t, got.Lost[len(got.Lost)-1], breaks+2.15, "two missed hellos reveal the break")
 		}
-		require.NoError(t, figure(recording).WriteSVG(io.Discard))
+		for _, figure := range figures(recording) {
+			require.NoError(t, figure.WriteSVG(io.Discard))
+		}
 	}
 }

@@ -7,7 +7,6 @@ package main
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"io"
 	"log"
@@ -106,7 +105,7 @@ func simulate(inherit bool, folder string) (r result, err error) {
 	}
 	w := timing.NewWorld(1)
 	defer w.Close()
-	recording, plant := w.Record(), w.NewMechanism(timing.PlantOptions{}, sim)
+	plant := w.NewMechanism(timing.PlantOptions{}, sim)
 	x, wanted := plant.Output("position"), w.Track("plant", "target")
 	k := w.NewKernel(timing.KernelOptions{
 		Inputs:  []func() float64{position: x, angle: plant.Output("angle")},
@@ -123,12 +122,15 @@ func simulate(inherit bool, folder string) (r result, err error) {
 	}).Set(0, 10*ms)
 
 	name := map[bool]string{true: "inheritance", false: "inversion"}[inherit]
-	err = report.Run(w, duration, folder, name, func() plot.Figure {
-		return plot.Figure{Title: "Ball and beam: priority " + name, Panels: []plot.Panel{
-			plot.Response("ball (m)", recording.Row("plant", "position"), recording.Row("plant", "target")),
-			plot.Response("beam (rad)", recording.Row("plant", "angle")),
-			plot.Schedule("", recording.Group("kernel")...),
-		}}
+	err = report.Run(w, folder, name, func() error { return w.Run(duration) }, func(r *timing.Recording) report.Figures {
+		title, tasks := "Ball and beam: priority "+name, plot.Schedule("", r.Group("kernel")...)
+		return report.Figures{
+			"": {Title: title, Panels: []plot.Panel{
+				plot.Response("ball (m)", r.Row("plant", "position"), r.Row("plant", "target")),
+				plot.Response("beam (rad)", r.Row("plant", "angle")), tasks,
+			}},
+			"-schedule": {Title: title, From: 95 * ms, To: 135 * ms, Panels: []plot.Panel{tasks}},
+		}
 	})
 	r.WorstResponse = float64(inner.Stats().Response.Max) / float64(ms)
 	return r, err
@@ -142,29 +144,29 @@ func (r result) String() string {
 	return text + fmt.Sprintf("ends %.1f mm from its target", 1e3*math.Abs(r.FinalError))
 }
 
-func run(out io.Writer, folder string, asJSON bool) error {
-	with, err := simulate(true, folder)
-	if err != nil {
+type results struct {
+	With    result `json:"inheritance"`
+	Without result `json:"inversion"`
+}
+
+func (r results) String() string {
+	return fmt.Sprintf("With inheritance, %v\nWithout it, %v", r.With, r.Without)
+}
+
+func run(out io.Writer, folder string) (err error) {
+	var r results
+	if r.With, err = simulate(true, folder); err != nil {
 		return err
 	}
-	without, err := simulate(false, folder)
-	if err != nil {
+	if r.Without, err = simulate(false, folder); err != nil {
 		return err
 	}
-	if asJSON {
-		return json.NewEncoder(out).Encode(map[string]result{"inheritance": with, "inversion": without})
-	}
-	text := fmt.Sprintf("with inheritance, %v\nwithout it, %v\n", with, without)
-	if folder != "" {
-		text += fmt.Sprintf("the plots and the traces are in %s\n", folder)
-	}
-	_, err = io.WriteString(out, text)
-	return err
+	return report.Print(out, folder, r)
 }
 
 func main() {
-	folder, asJSON := report.ParseFlags("ballbeam")
-	if err := run(os.Stdout, folder, asJSON); err != nil {
+	folder, _ := report.ParseFlags("ballbeam")
+	if err := run(os.Stdout, folder); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -31,7 +31,7 @@ func TestBallRolls(t *testing.T) {
 // With inheritance the inner task waits for at most the logger's 3 ms. Without, it also waits for the display's 250.
 func TestInheritanceSavesTheBall(t *testing.T) {
 	var out bytes.Buffer
-	require.NoError(t, run(&out, "", true))
+	require.NoError(t, run(&out, ""))
 	var results map[string]result
 	require.NoError(t, json.Unmarshal(out.Bytes(), &results))
 	with, without := results["inheritance"], results["inversion"]

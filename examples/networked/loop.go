@@ -3,6 +3,7 @@ package main
 import (
 	"time"
 
+	"mbs/examples/internal/dcservo"
 	"mbs/timing"
 	"mbs/timing/network"
 )
@@ -49,14 +50,6 @@ type result struct {
 	FramesLost   int64   `json:"frames_lost"`
 }
 
-// reference is a square wave with a period of 1 s.
-func reference(t time.Duration) float64 {
-	if t%time.Second < time.Second/2 {
-		return 1
-	}
-	return -1
-}
-
 // pd is u = K (r - y) + D, with a filtered derivative of y alone.
 type pd struct{ derivative, last float64 }
 
@@ -70,15 +63,14 @@ func (c *pd) command(r, y float64) float64 {
 // simulate runs the loop. Each millisecond, another node sends a frame with the probability load.
 func simulate(w *timing.World, protocol network.Protocol, load, loss float64, span time.Duration) (result, error) {
 	var out result
-	servo := w.NewTransferFunction(timing.PlantOptions{Name: "servo", Step: time.Millisecond}, []float64{1000}, []float64{1, 1, 0})
+	servo := dcservo.NewPlant(w, "servo")
 	net := network.New[signal](w, network.Config{Protocol: protocol, Rate: 80e3, MinBits: frameBits, Loss: loss,
 		Nodes: logger, NodeNames: []string{"interferer", "actuator", "controller", "sensor", "logger"}})
-	wanted, latency := w.Track("servo", "r"), w.Track("loop", "latency")
+	latency := w.Track("loop", "latency")
 
 	w.NewKernel(timing.KernelOptions{Name: "sensor", Inputs: []func() float64{servo.Output("y")}}).
 		NewTask(timing.TaskOptions{Name: "sample", Period: period}, func(j *timing.Job) {
-			y, r := signal{j.AnalogIn(0), j.Now()}, reference(j.Now())
-			wanted.Value(r)
+			y, r := signal{j.AnalogIn(0), j.Now()}, dcservo.SquareWave(j.Now())
 			out.SquaredError += (r - y.value) * (r - y.value) * period.Seconds()
 			j.Execute(execution)
 			net.Node(sensor).Send(controller, frameBits, y)
@@ -88,7 +80,7 @@ func simulate(w *timing.World, protocol network.Protocol, load, loss float64, sp
 	net.Node(controller).Notify(w.NewKernel(timing.KernelOptions{Name: "controller"}).
 		NewTask(timing.TaskOptions{Name: "control"}, func(j *timing.Job) {
 			f, _ := net.Node(controller).Receive()
-			u := law.command(reference(j.Now()), f.Payload.value)
+			u := law.command(dcservo.SquareWave(j.Now()), f.Payload.value)
 			j.Execute(execution)
 			net.Node(controller).Send(actuator, frameBits, signal{u, f.Payload.sampled})
 		}).Release)

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"mbs/examples/internal/timed"
+	"mbs/examples/internal/dcservo"
+	"mbs/examples/internal/report"
 	"mbs/internal/suggest"
 	"mbs/timing"
 	"mbs/timing/plot"
@@ -23,12 +24,17 @@ func (r result) String() string {
 		r.Commands, r.MeanLatencyMS, r.WorstLatencyMS, r.SquaredError, r.FramesLost)
 }
 
-func figure(r *timing.Recording) plot.Figure {
-	return plot.Figure{Title: "A loop over a network", Panels: []plot.Panel{
-		plot.Response("position", r.Row("servo", "r"), r.Row("servo", "y")),
-		plot.Response("latency (ms)", r.Row("loop", "latency")),
-		plot.Schedule("network", r.Group("network")...),
-	}}
+func figures(r *timing.Recording) report.Figures {
+	bus := plot.Schedule("network", r.Group("network")...)
+	y := r.Row("servo", "y")
+	return report.Figures{
+		"": {Title: "A loop over a network", Panels: []plot.Panel{
+			plot.Response("position", y, dcservo.ReferenceRow(y)), plot.Points("latency (ms)", r.Row("loop", "latency")), bus,
+		}},
+		"-schedule": {Title: "The first samples", To: 7 * period, Panels: []plot.Panel{
+			plot.Schedule("tasks", r.Row("sensor", "sample"), r.Row("controller", "control"), r.Row("actuator", "actuate")), bus,
+		}},
+	}
 }
 
 func main() {
@@ -36,7 +42,7 @@ func main() {
 	name := flag.String("protocol", "can", "one of "+strings.Join(names, ", "))
 	load := flag.Float64("load", 0.3, "the share of the bandwidth that the interference takes")
 	loss := flag.Float64("loss", 0, "the probability that a frame is lost")
-	timed.Example{Name: "networked", Figure: figure, Run: func(w *timing.World) (timed.Result, error) {
+	report.Example{Name: "networked", Figures: figures, Run: func(w *timing.World) (fmt.Stringer, error) {
 		if protocols[*name] == nil {
 			return nil, fmt.Errorf("unknown protocol %q%s", *name, suggest.Choices(*name, names))
 		}

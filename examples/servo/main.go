@@ -6,7 +6,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -24,6 +23,15 @@ import (
 
 const duration = 2 * time.Second
 
+func figures(r *timing.Recording) report.Figures {
+	y := r.Row("servo", "y")
+	return report.Figures{"": {Title: "DC servo", To: 750 * time.Millisecond, Panels: []plot.Panel{
+		plot.Response("position", y, dcservo.ReferenceRow(y)),
+		plot.Response("voltage", r.Row("servo", "u")),
+		plot.Schedule("", r.Group("kernel")...),
+	}}}
+}
+
 // simulate runs the controller as a task of a simulated kernel, and returns the response.
 func simulate(pid dcservo.PID, folder string) (timing.Row, error) {
 	w := timing.NewWorld(1)
@@ -34,14 +42,7 @@ func simulate(pid dcservo.PID, folder string) (timing.Row, error) {
 		Outputs: []func(float64){servo.Input("u")},
 	})
 	k.NewTask(timing.TaskOptions{Name: "pid", Period: pid.Period}, func(j *timing.Job) { pid.Step(j) })
-	err := report.Run(w, duration, folder, "servo", func() plot.Figure {
-		y := recording.Row("servo", "y")
-		return plot.Figure{Title: "DC servo", To: 750 * time.Millisecond, Panels: []plot.Panel{
-			plot.Response("position", y, dcservo.ReferenceRow(y)),
-			plot.Response("voltage", recording.Row("servo", "u")),
-			plot.Schedule("", recording.Group("kernel")...),
-		}}
-	})
+	err := report.Run(w, folder, "servo", func() error { return w.Run(duration) }, figures)
 	return recording.Row("servo", "y"), err
 }
 
@@ -65,36 +66,39 @@ func runLive(pid dcservo.PID, clock realtime.Clock) (timing.Row, *realtime.Repor
 	return recording.Row("servo", "y"), loop, errors.Join(err, w.Err())
 }
 
-func run(pid dcservo.PID, folder string, alsoLive, asJSON bool) error {
+type result struct {
+	Simulated float64 `json:"rms_error"`
+	Live      float64 `json:"live_rms_error,omitempty"`
+	loop      *realtime.Report
+}
+
+func (r result) String() string {
+	text := fmt.Sprintf("Simulated: RMS error %.4g", r.Simulated)
+	if r.loop != nil {
+		text += fmt.Sprintf("\nLive: RMS error %.4g\n%v", r.Live, r.loop)
+	}
+	return text
+}
+
+func run(pid dcservo.PID, folder string, alsoLive bool) error {
 	if pid.Period < 10*time.Microsecond || pid.Period > duration {
 		return fmt.Errorf("-period must lie between 10µs and %v", duration)
 	}
-	var result struct {
-		Simulated float64 `json:"rms_error"`
-		Live      float64 `json:"live_rms_error,omitempty"`
+	if pid.Execution < 0 || alsoLive && pid.Execution > pid.Period {
+		return errors.New("-execution cannot be negative, nor with -live longer than -period")
 	}
 	y, err := simulate(pid, folder)
 	if err != nil {
 		return err
 	}
-	result.Simulated = dcservo.Error(y)
-	text := fmt.Sprintf("simulated: RMS error %.4g\n", result.Simulated)
-	if folder != "" {
-		text += fmt.Sprintf("the plot and the trace are in %s\n", folder)
-	}
+	r := result{Simulated: dcservo.Error(y)}
 	if alsoLive {
-		y, loop, err := runLive(pid, realtime.SystemClock{})
-		if err != nil {
+		if y, r.loop, err = runLive(pid, realtime.SystemClock{}); err != nil {
 			return err
 		}
-		result.Live = dcservo.Error(y)
-		text += fmt.Sprintf("live: RMS error %.4g\n%v\n", result.Live, loop)
+		r.Live = dcservo.Error(y)
 	}
-	if asJSON {
-		return json.NewEncoder(os.Stdout).Encode(result)
-	}
-	_, err = fmt.Print(text)
-	return err
+	return report.Print(os.Stdout, folder, r)
 }
 
 func main() {
@@ -102,8 +106,8 @@ func main() {
 	flag.DurationVar(&pid.Period, "period", 6*time.Millisecond, "the task's period")
 	flag.DurationVar(&pid.Execution, "execution", 2*time.Millisecond, "the time from sample to output")
 	alsoLive := flag.Bool("live", false, "also run the task against the clock, for 2 s")
-	folder, asJSON := report.ParseFlags("servo")
-	if err := run(pid, folder, *alsoLive, asJSON); err != nil {
+	folder, _ := report.ParseFlags("servo")
+	if err := run(pid, folder, *alsoLive); err != nil {
 		log.Fatal(err)
 	}
 }

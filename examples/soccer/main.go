@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"time"
 
-	"mbs/examples/internal/timed"
+	"mbs/examples/internal/report"
 	"mbs/timing"
 	"mbs/timing/plot"
 )
@@ -20,17 +20,19 @@ func (r result) String() string {
 		r.Blue, r.Red, r.Kicks, r.Frames, r.FramesLost, r.Collisions, r.MeanLatencyMS)
 }
 
-func figure(r *timing.Recording) plot.Figure {
-	return plot.Figure{Title: "Robot soccer: blue scores at y = 27, and red at -27", Panels: []plot.Panel{
-		plot.Response("ball (m)", r.Group("ball")...),
-		plot.Schedule("radio", r.Group("network")...),
-	}}
+func figures(r *timing.Recording) report.Figures {
+	return report.Figures{
+		"": {Title: "Robot soccer: blue scores at y = 27, and red at -27", Panels: []plot.Panel{plot.Response("ball (m)", r.Group("ball")...)}},
+		"-schedule": {Title: "Two rounds of reports and orders", To: 2 * radioPeriod, Panels: []plot.Panel{
+			plot.Schedule("radio", r.Group("network")...), plot.Schedule("blue 1", r.Group("blue 1")...),
+		}},
+	}
 }
 
 func main() {
 	red := flag.Float64("red", 20, "red's transmit power in dBm; blue's is 20")
 	span := flag.Duration("for", time.Minute, "the length of the match")
-	timed.Example{Name: "soccer", Figure: figure, Run: func(w *timing.World) (timed.Result, error) {
+	report.Example{Name: "soccer", Figures: figures, Run: func(w *timing.World) (fmt.Stringer, error) {
 		if *span < time.Second || *span > 10*time.Minute {
 			return nil, fmt.Errorf("-for is %v; give from 1s to 10m", *span)
 		}

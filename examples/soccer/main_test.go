@@ -36,5 +36,7 @@ func TestATeamNeedsItsRadio(t *testing.T) {
 	require.NoError(t, err)
 	assert.Greater(t, muted.Blue, muted.Red+3)
 	assert.InDelta(t, muted.Frames/2, muted.FramesLost, 60)
-	require.NoError(t, figure(recording).WriteSVG(io.Discard))
+	for _, figure := range figures(recording) {
+		require.NoError(t, figure.WriteSVG(io.Discard))
+	}
 }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"mbs"
-	"mbs/examples/internal/timed"
+	"mbs/examples/internal/report"
 	"mbs/examples/steering/rig"
 	"mbs/timing"
 	"mbs/timing/plot"
@@ -77,12 +77,15 @@ func run(w *timing.World, model string, delay *time.Duration) (r result, err err
 	return result{r.limit, milliseconds(*delay), milliseconds(o.latency), o.early, o.late, o.unstable()}, err
 }
 
-func figure(r *timing.Recording) plot.Figure {
-	return plot.Figure{Title: "A steering wheel over CAN, nudged and let go", Panels: []plot.Panel{
-		plot.Response("angle (rad)", r.Row("wheel", "angle")),
-		plot.Response("motor (N m)", r.Row("wheel", "torque")),
-		plot.Schedule("CAN", r.Group("CAN")...),
-	}}
+func figures(r *timing.Recording) report.Figures {
+	return report.Figures{
+		"": {Title: "A steering wheel over CAN, nudged and let go", Panels: []plot.Panel{
+			plot.Response("angle (rad)", r.Row("wheel", "angle")), plot.Response("motor (N m)", r.Row("wheel", "torque")),
+		}},
+		"-schedule": {Title: "Five cycles", From: release, To: release + 5*rig.Period, Panels: []plot.Panel{
+			plot.Schedule("tasks", r.Row("drive", "motor"), r.Row("host", "chain")), plot.Schedule("CAN", r.Group("CAN")...),
+		}},
+	}
 }
 
 func main() {
@@ -95,5 +98,5 @@ func main() {
 		}
 		return nil
 	})
-	timed.Example{Name: "steeringcan", Figure: figure, Run: func(w *timing.World) (timed.Result, error) { return run(w, *model, delay) }}.Main()
+	report.Example{Name: "steeringcan", Figures: figures, Run: func(w *timing.World) (fmt.Stringer, error) { return run(w, *model, delay) }}.Main()
 }

@@ -27,7 +27,9 @@ func TestLimitMatchesTheDelayMargin(t *testing.T) {
 		t.Log(model, got)
 		assert.InEpsilon(t, got.EstimateMS, (got.StableMS+got.UnstableMS)/2, 0.05, model)
 		assert.Greater(t, got.Late, got.Early, model)
-		require.NoError(t, figure(recording).WriteSVG(io.Discard))
+		for _, figure := range figures(recording) {
+			require.NoError(t, figure.WriteSVG(io.Discard))
+		}
 	}
 }
 

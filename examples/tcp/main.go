@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"time"
 
-	"mbs/examples/internal/timed"
+	"mbs/examples/internal/report"
 	"mbs/timing"
 	"mbs/timing/plot"
 )
@@ -19,19 +19,19 @@ func (r result) String() string {
 		r.Seconds, r.GoodputMbit, r.FramesLost, r.Retransmissions, r.Timeouts)
 }
 
-func figure(r *timing.Recording) plot.Figure {
-	return plot.Figure{Title: "TCP over a lossy link", Panels: []plot.Panel{
+func figures(r *timing.Recording) report.Figures {
+	return report.Figures{"": {Title: "TCP over a lossy link", Panels: []plot.Panel{
 		plot.Response("window (segments)", r.Row("tcp", "window")),
 		plot.Response("received (MB)", r.Row("tcp", "received")),
 		plot.Schedule("network", r.Group("network")...),
-	}}
+	}}}
 }
 
 func main() {
 	size := flag.Int("bytes", 2_000_000, "the size of the file")
 	loss := flag.Float64("loss", 0.01, "the probability that a frame is lost")
 	delay := flag.Duration("delay", 20*time.Millisecond, "the delay each way")
-	timed.Example{Name: "tcp", Figure: figure, Run: func(w *timing.World) (timed.Result, error) {
+	report.Example{Name: "tcp", Figures: figures, Run: func(w *timing.World) (fmt.Stringer, error) {
 		if *size < 1 || *size > 100e6 {
 			return nil, fmt.Errorf("-bytes is %d; give from 1 to 100000000", *size)
 		}

@@ -42,7 +42,9 @@ func TestHeavyLoss(t *testing.T) {
 		got, err := transfer(w, 100_001, 0.15, 5*time.Millisecond)
 		require.NoError(t, err)
 		assert.Positive(t, got.Retransmissions)
-		require.NoError(t, figure(recording).WriteSVG(io.Discard))
+		for _, figure := range figures(recording) {
+			require.NoError(t, figure.WriteSVG(io.Discard))
+		}
 	}
 	_, err := transfer(timing.NewWorld(1), 1000, 1, 0)
 	assert.ErrorContains(t, err, "0 of 1000 bytes")

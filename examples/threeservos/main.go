@@ -5,12 +5,10 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"log"
 	"os"
-	"path/filepath"
 	"time"
 
 	"mbs/examples/internal/dcservo"
@@ -82,55 +80,52 @@ func (v variant) controlErrors(folder string) (errors [3]float64, err error) {
 	defer w.Close()
 	recording := w.Record()
 	v.build(w, true)
-	err = report.Run(w, shortRun, folder, v.key, func() plot.Figure {
-		figure := plot.Figure{Title: v.title}
-		for _, period := range periods {
-			y := recording.Row(period.String(), "y")
-			figure.Panels = append(figure.Panels, plot.Response(y.Group+" loop", y, dcservo.ReferenceRow(y)))
-		}
-		return figure
-	})
-	if err != nil {
+	if err := report.Run(w, folder, v.key, func() error { return w.Run(shortRun) }, v.figures); err != nil {
 		return errors, err
 	}
 	for i, period := range periods {
 		errors[i] = dcservo.Error(recording.Row(period.String(), "y"))
 	}
-	if folder != "" {
-		schedule := plot.Figure{Title: v.title, To: 80 * ms, Panels: []plot.Panel{plot.Schedule("task", recording.Group("kernel")...)}}
-		err = schedule.Save(filepath.Join(folder, v.key+"-schedule.png"))
-	}
-	return errors, err
+	return errors, nil
 }
 
-func run(out io.Writer, folder string, asJSON bool) error {
-	figures := map[string][3]float64{}
-	text := fmt.Sprintf("%-30s %-26s %s\n", "tasks of 6, 5 and 4 ms", "achieved periods (ms)", "RMS errors")
+func (v variant) figures(r *timing.Recording) report.Figures {
+	loops := plot.Figure{Title: v.title}
+	for _, period := range periods {
+		y := r.Row(period.String(), "y")
+		loops.Panels = append(loops.Panels, plot.Response(y.Group+" loop", y, dcservo.ReferenceRow(y)))
+	}
+	return report.Figures{"": loops, "-schedule": {Title: v.title, To: 60 * ms, Panels: []plot.Panel{plot.Schedule("task", r.Group("kernel")...)}}}
+}
+
+// results holds KEY_periods_ms and KEY_rms_errors for each variant.
+type results map[string][3]float64
+
+func (r results) String() string {
+	text := fmt.Sprintf("%-30s %-26s %s", "tasks of 6, 5 and 4 ms", "achieved periods (ms)", "RMS errors")
 	for _, v := range variants {
-		means, err := v.achievedPeriods()
-		if err != nil {
+		means, errors := r[v.key+"_periods_ms"], r[v.key+"_rms_errors"]
+		text += fmt.Sprintf("\n%-30s %6.3f %6.3f %6.3f    %8.3g %8.3g %8.3g", v.title, means[0], means[1], means[2], errors[0], errors[1], errors[2])
+	}
+	return text
+}
+
+func run(out io.Writer, folder string) (err error) {
+	r := results{}
+	for _, v := range variants {
+		if r[v.key+"_periods_ms"], err = v.achievedPeriods(); err != nil {
 			return err
 		}
-		errors, err := v.controlErrors(folder)
-		if err != nil {
+		if r[v.key+"_rms_errors"], err = v.controlErrors(folder); err != nil {
 			return err
 		}
-		figures[v.key+"_periods_ms"], figures[v.key+"_rms_errors"] = means, errors
-		text += fmt.Sprintf("%-30s %6.3f %6.3f %6.3f    %8.3g %8.3g %8.3g\n", v.title, means[0], means[1], means[2], errors[0], errors[1], errors[2])
 	}
-	if asJSON {
-		return json.NewEncoder(out).Encode(figures)
-	}
-	if folder != "" {
-		text += fmt.Sprintf("the plots and the traces are in %s\n", folder)
-	}
-	_, err := io.WriteString(out, text)
-	return err
+	return report.Print(out, folder, r)
 }
 
 func main() {
-	folder, asJSON := report.ParseFlags("threeservos")
-	if err := run(os.Stdout, folder, asJSON); err != nil {
+	folder, _ := report.ParseFlags("threeservos")
+	if err := run(os.Stdout, folder); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // task that comes last gets what the other two leave: 1/10 of the processor if it is the slowest, 4/15 if the fastest.
 func TestPolicies(t *testing.T) {
 	var out bytes.Buffer
-	require.NoError(t, run(&out, "", true))
+	require.NoError(t, run(&out, ""))
 	var figures map[string][]float64
 	require.NoError(t, json.Unmarshal(out.Bytes(), &figures))
 	for key, want := range map[string][]float64{

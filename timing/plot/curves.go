@@ -14,7 +14,7 @@ import (
 	"mbs/timing"
 )
 
-func addCurves(g *gonum.Plot, rows []timing.Row, from, to time.Duration) {
+func addCurves(g *gonum.Plot, rows []timing.Row, from, to time.Duration, dots bool) {
 	legend, low, high := &key{}, math.Inf(1), math.Inf(-1)
 	named := map[string]int{}
 	for _, row := range rows {
@@ -29,8 +29,8 @@ func addCurves(g *gonum.Plot, rows []timing.Row, from, to time.Duration) {
 		for _, p := range points {
 			low, high = min(low, p.Y), max(high, p.Y)
 		}
-		if len(points) == 1 {
-			g.Add(&plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2, Shape: draw.CircleGlyph{}}})
+		if len(points) == 1 || dots {
+			g.Add(&plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 1.5, Shape: draw.CircleGlyph{}}})
 		} else if len(points) > 1 {
 			g.Add(&plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: ink, Width: 1}})
 		}

@@ -30,14 +30,22 @@ var usual = map[string]look{
 // others colour the remaining states, and are not mistaken for the usual ones.
 var others = inks[2:]
 
+// usualMarks are the colours of the marks of tasks and nodes. Others take the remaining inks.
+var usualMarks = map[string]color.Color{"arrival": color.Black, "late": inks[3], "lost": inks[3], "collision": inks[4]}
+
+var otherMarks = []color.RGBA{inks[2], inks[1], inks[6], inks[5]}
+
+const markWidth = 0.7
+
 type lanes struct {
 	rows     []timing.Row
 	from, to time.Duration
 	looks    map[string]look
+	marks    map[string]color.Color
 }
 
 func addLanes(g *gonum.Plot, rows []timing.Row, from, to time.Duration) {
-	l, legend, used := lanes{rows, from, to, map[string]look{}}, &key{}, 0
+	l, legend, used := lanes{rows, from, to, map[string]look{}, map[string]color.Color{}}, &key{}, 0
 	var names gonum.ConstantTicks
 	for i, row := range rows {
 		names = append(names, gonum.Tick{Value: l.floor(i) + 0.35, Label: printable(row.Name, 24)})
@@ -54,14 +62,35 @@ func addLanes(g *gonum.Plot, rows []timing.Row, from, to time.Duration) {
 			legend.add(s.Label, style.ink)
 		}
 	}
+	l.colourMarks(legend)
 	g.Y.Min, g.Y.Max, g.Y.Tick.Marker = 0, float64(len(rows))+0.7, names
 	g.Add(l, legend)
+}
+
+func (l lanes) shows(m timing.Mark) bool { return m.Time >= l.from && m.Time <= l.to }
+
+func (l lanes) colourMarks(legend *key) {
+	used := 0
+	for _, row := range l.rows {
+		for _, m := range row.Marks {
+			if l.marks[m.Label] != nil || !l.shows(m) {
+				continue
+			}
+			ink := usualMarks[m.Label]
+			if ink == nil {
+				ink = otherMarks[used%len(otherMarks)]
+				used++
+			}
+			l.marks[m.Label] = ink
+			legend.addSwatch(m.Label, ink, 1.5*markWidth)
+		}
+	}
 }
 
 // floor returns the base of a row's lane. The first row is on top.
 func (l lanes) floor(row int) float64 { return float64(len(l.rows) - 1 - row) }
 
-// Plot draws at most one bar of a state, and one mark, in each column.
+// Plot draws at most one bar of a state, and one mark of a colour, in each column.
 func (l lanes) Plot(c draw.Canvas, g *gonum.Plot) {
 	toX, toY := g.Transforms(&c)
 	column := (c.Max.X - c.Min.X) / columns
@@ -80,11 +109,15 @@ func (l lanes) Plot(c draw.Canvas, g *gonum.Plot) {
 				fill(c, style.ink, left, toY(floor), covered[style], toY(floor+style.height))
 			}
 		}
-		var last vg.Length
+		last := map[color.Color]vg.Length{}
 		for _, m := range row.Marks {
-			if x := toX(m.Time.Seconds()); m.Time >= l.from && m.Time <= l.to && x > last+column {
-				last = x
-				fill(c, color.Black, x-0.25, toY(floor+0.7), x+0.25, toY(floor+0.9))
+			if x, ink := toX(m.Time.Seconds()), l.marks[m.Label]; l.shows(m) && x > last[ink]+column {
+				last[ink] = x
+				bottom := floor + 0.7
+				if m.Label != "arrival" { // longer, so that an arrival at the same instant cannot hide it
+					bottom = floor + 0.45
+				}
+				fill(c, ink, x-markWidth/2, toY(bottom), x+markWidth/2, toY(floor+0.92))
 			}
 		}
 	}

@@ -44,15 +44,15 @@ type Figure struct {
 	Panels   []Panel
 }
 
-// Panel is a [Schedule] or a [Response].
+// Panel is a [Schedule], a [Response] or [Points].
 type Panel struct {
-	label string
-	rows  []timing.Row
-	lanes bool
+	label       string
+	rows        []timing.Row
+	lanes, dots bool
 }
 
 // Schedule has a lane for each of the rows that has states, such as tasks or a network's nodes.
-// A state is a bar in its label's colour, and a mark is a tick.
+// A state is a bar, and a mark is a tick above it, each in its label's colour.
 func Schedule(label string, rows ...timing.Row) Panel {
 	p := Panel{label: label, lanes: true}
 	for _, row := range rows {
@@ -71,6 +71,13 @@ func Response(label string, rows ...timing.Row) Panel {
 			p.rows = append(p.rows, row)
 		}
 	}
+	return p
+}
+
+// Points is a [Response] with a dot for each value and no line, for values that belong to events, such as latencies.
+func Points(label string, rows ...timing.Row) Panel {
+	p := Response(label, rows...)
+	p.dots = true
 	return p
 }
 
@@ -126,7 +133,7 @@ func (f *Figure) check() error {
 
 func (p Panel) height() vg.Length {
 	if p.lanes {
-		return 44 + 16*vg.Length(max(len(p.rows), 2))
+		return 44 + 18*vg.Length(max(len(p.rows), 2))
 	}
 	return 140
 }
@@ -180,7 +187,7 @@ func (p Panel) plot(from, to time.Duration) *gonum.Plot {
 	if p.lanes {
 		addLanes(g, p.rows, from, to)
 	} else {
-		addCurves(g, p.rows, from, to)
+		addCurves(g, p.rows, from, to, p.dots)
 	}
 	return g
 }
@@ -213,29 +220,34 @@ func printable(text string, most int) string {
 }
 
 // key is a legend in one line along the top of a panel, where room is left for it.
-type key struct {
-	labels []string
-	inks   []color.Color
+type key struct{ entries []keyEntry }
+
+type keyEntry struct {
+	label string
+	ink   color.Color
+	width vg.Length // of its swatch
 }
 
 const keyHeight = 12
 
-func (k *key) add(label string, ink color.Color) {
-	k.labels, k.inks = append(k.labels, printable(label, 24)), append(k.inks, ink)
+func (k *key) add(label string, ink color.Color) { k.addSwatch(label, ink, 8) }
+
+func (k *key) addSwatch(label string, ink color.Color, width vg.Length) {
+	k.entries = append(k.entries, keyEntry{printable(label, 24), ink, width})
 }
 
 func (k *key) Plot(c draw.Canvas, g *gonum.Plot) {
 	style := g.X.Tick.Label
 	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
 	x, y := c.Min.X, c.Max.Y-keyHeight/3
-	for i, label := range k.labels {
-		if x+style.Width(label)+24 > c.Max.X {
+	for _, e := range k.entries {
+		if x+style.Width(e.label)+24 > c.Max.X {
 			c.FillText(style, vg.Point{X: x, Y: y}, "…")
 			return
 		}
-		fill(c, k.inks[i], x, y-3, x+8, y+3)
-		c.FillText(style, vg.Point{X: x + 11, Y: y}, label)
-		x += style.Width(label) + 22
+		fill(c, e.ink, x, y-3, x+e.width, y+3)
+		c.FillText(style, vg.Point{X: x + e.width + 3, Y: y}, e.label)
+		x += e.width + style.Width(e.label) + 14
 	}
 }
 

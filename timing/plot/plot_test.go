@@ -73,6 +73,34 @@ func TestLongRowsStaySmallAndNamesStayText(t *testing.T) {
 	assert.Subset(t, page.Texts, []string{"</text>& ", "<b>"})
 }
 
+func TestMarksAreInTheKey(t *testing.T) {
+	row := timing.Row{Spans: []timing.Span{{End: 5, Label: "running"}}, Marks: []timing.Mark{{Time: 1, Label: "late"}, {Time: 2, Label: "mine"}, {Time: 9, Label: "unseen"}}}
+	var file bytes.Buffer
+	require.NoError(t, Figure{Panels: []Panel{Schedule("", row)}}.WriteSVG(&file))
+	assert.Contains(t, file.String(), ">late<")
+	assert.Contains(t, file.String(), ">mine<")
+	assert.NotContains(t, file.String(), "unseen")
+}
+
+// Nothing is drawn in the gap between two points.
+func TestPointsAreNotJoined(t *testing.T) {
+	row := timing.Row{Samples: []timing.Sample{{Time: 0, Value: 0}, {Time: 1e9, Value: 1}}}
+	inked := func(p Panel) bool {
+		var file bytes.Buffer
+		require.NoError(t, Figure{Panels: []Panel{p}}.WritePNG(&file))
+		picture, err := png.Decode(&file)
+		require.NoError(t, err)
+		for y := range picture.Bounds().Dy() {
+			if color.RGBAModel.Convert(picture.At(picture.Bounds().Dx()/2, y)) == inks[0] {
+				return true
+			}
+		}
+		return false
+	}
+	assert.True(t, inked(Response("", row)))
+	assert.False(t, inked(Points("", row)))
+}
+
 func TestOddValuesAreDrawn(t *testing.T) {
 	for _, values := range [][2]float64{{0, 0}, {5, 5}, {1, 1 + 1e-15}, {1e-300, 0}, {-1e100, 1e100}, {1e300, 1}, {math.NaN(), math.Inf(1)}} {
 		row := timing.Row{Samples: []timing.Sample{{Value: values[0]}, {Time: 1, Value: values[1]}}}

@@ -1,45 +1,50 @@
-// Package report has the flags and writes the files of the examples that compare several runs of a kernel.
+// Package report holds the flags and the output that examples share.
+// Their folder of output is "" with -json, which writes no file.
 package report
 
 import (
+	"encoding/json"
 	"flag"
+	"fmt"
 	"io"
 	"log"
 	"os"
 	"path/filepath"
-	"time"
 
 	"mbs/internal/outfile"
 	"mbs/timing"
 	"mbs/timing/plot"
 )
 
-// ParseFlags adds -out and -json to an example's flags, and parses them. With -json the folder is empty.
+// ParseFlags adds -out and -json to an example's flags, and parses them.
 func ParseFlags(example string) (folder string, asJSON bool) {
-	flag.StringVar(&folder, "out", "out/"+example, "the folder for the plots and the traces")
+	flag.StringVar(&folder, "out", "out/"+example, "the folder for the files")
 	flag.BoolVar(&asJSON, "json", false, "print the figures as JSON, and write no file")
 	log.SetFlags(0)
 	if flag.Parse(); flag.NArg() > 0 {
 		log.Fatalf("%s takes only flags, not %q; see -help", example, flag.Arg(0))
 	}
 	if asJSON {
-		folder = ""
+		return "", true
 	}
-	return folder, asJSON
+	return filepath.Clean(folder), false
 }
 
-// Run runs a world. Unless folder is empty, it writes the trace there as name.trace.json, and then the figure as name.png.
-func Run(w *timing.World, until time.Duration, folder, name string, figure func() plot.Figure) error {
+// Figures holds plots by what follows the run's name in the names of their files.
+type Figures map[string]plot.Figure
+
+// Run calls run, which runs the world. If there is a folder, it writes name.trace.json there, and then the figures.
+func Run(w *timing.World, folder, name string, run func() error, figures func(*timing.Recording) Figures) error {
 	if folder == "" {
-		return w.Run(until)
+		return run()
 	}
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	path := filepath.Join(folder, name)
+	recording, path := w.Record(), filepath.Join(folder, name)
 	err := outfile.Write(path+".trace.json", func(file io.Writer) error {
 		stream := w.Stream(file)
-		if err := w.Run(until); err != nil {
+		if err := run(); err != nil {
 			return err
 		}
 		return stream.Close()
@@ -47,5 +52,49 @@ func Run(w *timing.World, until time.Duration, folder, name string, figure func(
 	if err != nil {
 		return err
 	}
-	return figure().Save(path + ".png")
+	for suffix, figure := range figures(recording) {
+		if err := figure.Save(path + suffix + ".png"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Print writes a result as text, or as JSON if there is no folder.
+func Print(out io.Writer, folder string, result fmt.Stringer) error {
+	if folder == "" {
+		return json.NewEncoder(out).Encode(result)
+	}
+	_, err := fmt.Fprintf(out, "%v\nThe plots and traces are in %s\n", result, folder)
+	return err
+}
+
+// Example is a simulation in one world.
+type Example struct {
+	Name    string
+	Run     func(*timing.World) (fmt.Stringer, error)
+	Figures func(*timing.Recording) Figures
+}
+
+// Main adds the flag -seed to those of [ParseFlags], and runs the example.
+func (e Example) Main() {
+	seed := flag.Uint64("seed", 1, "the seed of all random numbers")
+	folder, _ := ParseFlags(e.Name)
+	if err := e.report(os.Stdout, folder, *seed); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (e Example) report(out io.Writer, folder string, seed uint64) error {
+	w := timing.NewWorld(seed)
+	defer w.Close()
+	var result fmt.Stringer
+	run := func() (err error) {
+		result, err = e.Run(w)
+		return err
+	}
+	if err := Run(w, folder, e.Name, run, e.Figures); err != nil {
+		return err
+	}
+	return Print(out, folder, result)
 }
