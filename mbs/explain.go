@@ -1,6 +1,12 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"mbs"
+)
 
 func newExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -9,12 +15,19 @@ func newExplainCommand() *cobra.Command {
 		Args:  oneModel,
 	}
 	flags := addModelFlags(cmd)
+	format := cmd.Flags().String("format", "text", "text, or latex for a document of the equations")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		write, known := map[string]func(*mbs.System, io.Writer) error{
+			"text": (*mbs.System).Explain, "latex": (*mbs.System).ExplainLaTeX,
+		}[*format]
+		if !known {
+			return usagef("--format must be text or latex, not %q", *format)
+		}
 		loaded, err := loadModel(cmd, args[0], flags)
 		if err != nil {
 			return err
 		}
-		return loaded.system.Explain(cmd.OutOrStdout())
+		return write(loaded.system, cmd.OutOrStdout())
 	}
 	return cmd
 }

@@ -1,5 +1,5 @@
-// Package explain describes a compiled model for people to read, in a text whose
-// length has a bound.
+// Package explain describes a compiled model for people to read: in a text whose
+// length has a bound, or as a LaTeX document.
 package explain
 
 import (
@@ -9,9 +9,7 @@ import (
 	"strings"
 
 	"mbs/coords"
-	"mbs/internal/compile"
 	"mbs/internal/core"
-	"mbs/internal/stencil"
 	"mbs/model/mechanism"
 	"mbs/sym"
 )
@@ -38,6 +36,7 @@ func Write(w io.Writer, s *core.System) error {
 	r.line("%s coordinates, %s, %s, step %g s, %s solver, %s engine",
 		source.Coordinates.Name(), method.Formulation.Name(), method.Integrator.Name(), method.Step, s.Layout().Solver, s.Code().Kind())
 	r.equations(e)
+	r.components(e)
 	r.line("\nStep program")
 	if err := r.listing(s.Program(), s.Entries().Step); err != nil {
 		return err
@@ -92,48 +91,4 @@ func (r report) equations(e *coords.Equations) {
 	})
 	r.list("States", len(e.Force)-n, func(i int) string { return fmt.Sprintf("der(%s) = %s", e.Velocity[n+i], e.Force[n+i]) })
 	r.list("Outputs", len(e.Outputs), func(i int) string { return fmt.Sprintf("%s = %s", m.Outputs[i].Name, e.Outputs[i]) })
-}
-
-func (r report) counts(e *coords.Equations, s *core.System) {
-	r.line("\nOperations before and after simplification")
-	r.line("Before, each expression is spelled out in full; after, every common part is computed once.")
-	r.line("Numbers are folded in both.")
-	var jacobian, rates, all []sym.Expr
-	for _, c := range e.Constraints {
-		for _, term := range c.Row {
-			jacobian = append(jacobian, term.Value)
-		}
-		rates = append(rates, c.Velocity, c.Bias)
-	}
-	r.line("    %-24s %12s %12s", "", "before", "after")
-	row := func(name string, expressions []sym.Expr) {
-		written, shared := sym.Operations(expressions...)
-		r.line("    %-24s %12.7g %12d", name, written, shared)
-		all = append(all, expressions...)
-	}
-	row("mass matrix", stencil.Each(len(e.Mass), func(i int) sym.Expr { return e.Mass[i].Value }))
-	row("forces", e.Force)
-	row("constraints", stencil.Each(len(e.Constraints), func(i int) sym.Expr { return e.Constraints[i].Position }))
-	row("their time derivatives", rates)
-	row("Jacobian", jacobian)
-	row("outputs", e.Outputs)
-	row("all together", all)
-
-	r.line("\nOperations of the program, with every branch taken and every loop run once")
-	p := s.Program()
-	for i, routine := range p.Routines {
-		if routine.Entry {
-			r.line("    %-24s %12d%s", routine.Name, p.Operations(i), purposes[routine.Name])
-		}
-	}
-	if len(p.Matrices) > 0 {
-		r.line("A solver outside the program factors and solves; its work is not counted.")
-	}
-}
-
-var purposes = map[string]string{
-	compile.Step:    "   one time step",
-	compile.Reset:   "   assembly at t = 0",
-	compile.Revise:  "   reassembly after a change of parameters",
-	compile.Refresh: "   after a change of inputs",
 }
