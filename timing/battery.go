@@ -33,7 +33,7 @@ type Battery struct {
 // NewBattery adds a battery to the world.
 func (w *World) NewBattery(options BatteryOptions) *Battery {
 	o := options
-	o.Name = w.claim("battery", o.Name)
+	o.Name = w.NewGroup("battery", o.Name)
 	o.Capacity = cmp.Or(o.Capacity, o.Energy)
 	o.Restart = cmp.Or(o.Restart, o.Capacity/100)
 	if !(finite(o.Capacity) && o.Energy >= 0 && o.Restart > 0 && max(o.Energy, o.Restart) <= o.Capacity) {

@@ -79,3 +79,24 @@ func ExampleWorld_Record() {
 	fmt.Println(recording.Row("cpu", "a").Spans)
 	// Output: [{0s 10µs ready} {10µs 1.01ms running}]
 }
+
+// A hook sees each turn of a job.
+func ExampleMoment() {
+	w := timing.NewWorld(1)
+	defer w.Close()
+	hook := func(m timing.Moment, j *timing.Job) { fmt.Println(j.Now(), m) }
+	w.NewKernel(timing.KernelOptions{}).NewTask(timing.TaskOptions{Hook: hook}, func(j *timing.Job) {
+		j.Sleep(time.Millisecond)
+		j.Execute(time.Millisecond)
+	}).Release()
+	if err := w.Run(time.Second); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 0s arrived
+	// 0s released
+	// 0s started
+	// 0s suspended
+	// 1ms resumed
+	// 2ms finished
+}

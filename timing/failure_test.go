@@ -84,6 +84,8 @@ func TestFaultyTasks(t *testing.T) {
 		{"no execution time", timing.ErrStalled, "without taking time", forever(work(0))},
 		{"watches the clock", timing.ErrStalled, "without taking time", forever(func(j job) { j.Now() })},
 		{"polls", timing.ErrStalled, "without taking time", forever(func(job) { box.TryFetch() })},
+		{"watches its figures", timing.ErrStalled, "without taking time", forever(func(j job) { j.Task().Stats() })},
+		{"watches the load", timing.ErrStalled, "without taking time", forever(func(job) { k.Busy() })},
 		{"locks", timing.ErrStalled, "without taking time", forever(func(j job) { a.Enter(j); a.Exit(j) })},
 		{"traces", timing.ErrStalled, "without taking time", func(j job) {
 			track := w.Track("a", "b")
@@ -201,6 +203,10 @@ func TestBadSettings(t *testing.T) {
 		{"events keep setting others", again},
 		{"within a run", func() { w.At(0, func() { _ = w.Run(ms) }) }},
 		{"name is taken", kernel(timing.KernelOptions{Name: "kernel"})},
+		{"has no writer", func() { assert.Error(t, w.Stream(nil).Close()) }},
+		{"would have no effect", func() {
+			w.NewKernel(timing.KernelOptions{}).NewServer(timing.ServerOptions{Budget: ms, Period: ms})
+		}},
 		{"ClockDrift is NaN", kernel(timing.KernelOptions{ClockDrift: math.NaN()})},
 		{"ContextSwitch is -1ns", kernel(timing.KernelOptions{ContextSwitch: -1})},
 		{"needs a Battery", kernel(timing.KernelOptions{Power: math.Sqrt})},

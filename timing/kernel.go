@@ -29,11 +29,12 @@ type KernelOptions struct {
 
 // Kernel is one processor with a preemptive scheduler. Periods, deadlines, sleeps and timers follow its own clock.
 type Kernel struct {
-	world   *World
-	options KernelOptions
-	named   map[string]bool
-	ready   []*Task // in the order that settles ties
-	doomed  []*Task // killed, but not yet unwound
+	world    *World
+	options  KernelOptions
+	noPolicy bool // was given
+	named    names
+	ready    []*Task // in the order that settles ties
+	doomed   []*Task // killed, but not yet unwound
 
 	running *Task
 	since   time.Duration // up to which the running job has been charged
@@ -49,12 +50,13 @@ type Kernel struct {
 
 // NewKernel adds a computer to the world.
 func (w *World) NewKernel(options KernelOptions) *Kernel {
-	options.Name = w.claim("kernel", options.Name)
-	if options.Policy == nil {
+	options.Name = w.NewGroup("kernel", options.Name)
+	noPolicy := options.Policy == nil
+	if noPolicy {
 		options.Policy = FixedPriority
 	}
 	options.Inputs, options.Outputs = slices.Clone(options.Inputs), slices.Clone(options.Outputs)
-	k := &Kernel{world: w, options: options, speed: 1, named: map[string]bool{}}
+	k := &Kernel{world: w, options: options, noPolicy: noPolicy, speed: 1, named: names{}}
 	k.dispatcher, k.slice = w.newAlarm(dispatching, k.dispatch), w.newAlarm(finishing, k.endSlice)
 	switch {
 	case !(math.Abs(options.ClockDrift) <= 0.5):
@@ -87,12 +89,16 @@ func (k *Kernel) failf(format string, args ...any) {
 
 // Busy returns how long the processor has worked, in the world's time.
 func (k *Kernel) Busy() time.Duration {
+	k.world.called()
 	k.charge()
 	return k.busy
 }
 
 // Speed returns the processor's speed, at first 1.
-func (k *Kernel) Speed() float64 { return k.speed }
+func (k *Kernel) Speed() float64 {
+	k.world.called()
+	return k.speed
+}
 
 // SetSpeed scales the processor: from now on, an execution time d takes d/speed.
 func (k *Kernel) SetSpeed(speed float64) {

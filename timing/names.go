@@ -2,23 +2,26 @@ package timing
 
 import "strconv"
 
-// claim takes a name, and reports whether it was free. For "" it finds a free one, from the kind of thing.
-func claim(taken map[string]bool, kind, name string) (string, bool) {
+// names counts how often each name was taken, itself or with a number.
+type names map[string]int
+
+// claim takes a name, and reports whether it was free. For "" it finds a free one: "kind", "kind 2" and so on.
+func (taken names) claim(kind, name string) (string, bool) {
 	if name == "" {
-		name = kind
-		for n := len(taken) + 1; taken[name]; n++ {
-			name = kind + " " + strconv.Itoa(n)
+		for name = kind; taken[name] > 0; name = kind + " " + strconv.Itoa(taken[kind]) {
+			taken[kind]++
 		}
 	}
-	fresh := !taken[name]
-	taken[name] = true
-	return name, fresh
+	taken[name]++
+	return name, taken[name] == 1
 }
 
-func (w *World) claim(kind, name string) string {
-	name, fresh := claim(w.named, kind, name)
+// NewGroup reserves the name of a group of tracks for a part of some kind, such as "network", and returns it.
+// For "" that is the kind, with a number if needed. A name that is taken fails the world.
+func (w *World) NewGroup(kind, name string) string {
+	name, fresh := w.named.claim(kind, name)
 	if !fresh {
-		w.failf("%s %q: the name is taken", kind, name)
+		w.failf("%s %q: the name is taken; give each kernel, plant, battery and network its own", kind, name)
 	}
 	return name
 }

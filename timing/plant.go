@@ -74,7 +74,7 @@ func (w *World) NewPlant(options PlantOptions, system cosim.Subsystem) *Plant {
 
 func (w *World) newPlant(options PlantOptions, inputs, outputs []string, f dynamics) *Plant {
 	p := &Plant{
-		world: w, name: w.claim("plant", options.Name), dynamics: f, inputs: inputs, outputs: outputs,
+		world: w, name: w.NewGroup("plant", options.Name), dynamics: f, inputs: inputs, outputs: outputs,
 		u: make([]float64, len(inputs)), y: make([]float64, len(outputs)), origin: w.now, time: w.now, stale: true,
 	}
 	for _, name := range outputs {

@@ -30,7 +30,7 @@ type Server struct {
 
 // NewServer returns a server for [TaskOptions.Server].
 func (k *Kernel) NewServer(options ServerOptions) *Server {
-	name, fresh := claim(k.named, "server", options.Name)
+	name, fresh := k.named.claim("server", options.Name)
 	if options.Name = name; !fresh {
 		k.failf("server %q: the name is taken", name)
 	}
@@ -40,6 +40,9 @@ func (k *Kernel) NewServer(options ServerOptions) *Server {
 		k.poke()
 	})
 	s.SetBandwidth(options.Budget, options.Period)
+	if k.noPolicy && !options.Hard {
+		k.failf("server %q would have no effect: set the kernel's Policy to EarliestDeadline", name)
+	}
 	return s
 }
 

@@ -20,10 +20,15 @@ type TaskStats struct {
 type Summary struct {
 	Count          int64
 	Min, Mean, Max time.Duration
-	sum            float64
 }
 
-func (s *Summary) add(d time.Duration) {
+// series is a Summary in the making.
+type series struct {
+	Summary
+	sum float64
+}
+
+func (s *series) add(d time.Duration) {
 	if s.Count == 0 {
 		s.Min, s.Max = d, d
 	}
@@ -32,12 +37,16 @@ func (s *Summary) add(d time.Duration) {
 	s.sum += float64(d)
 }
 
+func (s series) summary() Summary {
+	s.Mean = nanoseconds(s.sum / float64(max(s.Count, 1)))
+	return s.Summary
+}
+
 // Stats returns the task's figures.
 func (t *Task) Stats() TaskStats {
-	stats, now := t.stats, t.kernel.now()
-	for _, s := range [...]*Summary{&stats.Response, &stats.Latency, &stats.Execution, &stats.Period} {
-		s.Mean = nanoseconds(s.sum / float64(max(s.Count, 1)))
-	}
+	stats, now := t.stats, t.kernel.Now()
+	stats.Response, stats.Latency = t.responses.summary(), t.latencies.summary()
+	stats.Execution, stats.Period = t.executions.summary(), t.periods.summary()
 	stats.Missed += t.backlog.overdue(now)
 	if t.active && !t.job.ended && t.job.late(now) {
 		stats.Missed++
@@ -49,11 +58,11 @@ func (j *Job) late(now time.Duration) bool { return j.overDeadline || now > j.de
 
 func (t *Task) noteStart() {
 	now := t.kernel.now()
-	if t.stats.Latency.Count > 0 {
-		t.stats.Period.add(now - t.lastStart)
+	if t.latencies.Count > 0 {
+		t.periods.add(now - t.lastStart)
 	}
 	t.lastStart = now
-	t.stats.Latency.add(now - t.job.arrival)
+	t.latencies.add(now - t.job.arrival)
 }
 
 func (t *Task) noteEnd() {
@@ -68,8 +77,8 @@ func (t *Task) noteEnd() {
 		return
 	}
 	t.stats.Finished++
-	t.stats.Response.add(now - j.arrival)
-	t.stats.Execution.add(j.executed)
+	t.responses.add(now - j.arrival)
+	t.executions.add(j.executed)
 	if t.options.Log {
 		for i, d := range [...]time.Duration{now - j.arrival, t.lastStart - j.arrival, j.executed} {
 			t.logs[i].Value(d.Seconds())

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -34,6 +35,10 @@ const streamBuffer = 32 << 10
 func (w *World) Stream(out io.Writer) *Stream {
 	s := &Stream{world: w, out: out, pids: map[string]int{}, text: make([]byte, 0, 2*streamBuffer)}
 	s.text = append(s.text, `{"otherData":{"format":"mbs timing","version":1},"traceEvents":[`...)
+	if out == nil {
+		s.err = errors.New("the trace has no writer")
+		w.Fail(s.err)
+	}
 	w.sinks = append(w.sinks, s)
 	return s
 }

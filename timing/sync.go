@@ -61,7 +61,7 @@ type Monitor struct {
 
 // NewMonitor returns a free monitor.
 func (k *Kernel) NewMonitor(options MonitorOptions) *Monitor {
-	name, fresh := claim(k.named, "monitor", options.Name)
+	name, fresh := k.named.claim("monitor", options.Name)
 	if !fresh {
 		k.failf("monitor %q: the name is taken", name)
 	}

@@ -46,6 +46,14 @@ const (
 	Killed                  // it was ended by [Task.Kill]
 )
 
+// String returns the constant's name in lower case.
+func (m Moment) String() string {
+	if m < Arrived || m > Killed {
+		return fmt.Sprintf("Moment(%d)", int(m))
+	}
+	return [...]string{"arrived", "released", "started", "suspended", "resumed", "finished", "killed"}[m]
+}
+
 // The labels of a task's track.
 const (
 	stateRunning  = "running"
@@ -79,12 +87,14 @@ type Task struct {
 	logs      [3]*Track
 	stats     TaskStats
 	lastStart time.Duration
+
+	responses, latencies, executions, periods series
 }
 
 // NewTask adds a task whose jobs run body. The body's code takes no time, except in the calls of its [Job].
 func (k *Kernel) NewTask(options TaskOptions, body func(*Job)) *Task {
 	w := k.world
-	name, fresh := claim(k.named, "task", options.Name)
+	name, fresh := k.named.claim("task", options.Name)
 	options.Name = name
 	t := &Task{kernel: k, options: options, body: body, lastPeriodic: never, track: w.Track(k.options.Name, name)}
 	t.job.task = t

@@ -44,7 +44,7 @@ type World struct {
 	caused          int
 	instant         instant
 
-	named   map[string]bool
+	named   names
 	tasks   []*Task
 	blocked int   // tasks in wait queues
 	current *Task // whose code runs
@@ -69,7 +69,7 @@ type instant uint64
 
 // NewWorld returns an empty world at time 0.
 func NewWorld(seed uint64) *World {
-	w := &World{seed: seed, named: map[string]bool{}, streams: map[string]*rand.Rand{}, trackNamed: map[[2]string]*Track{}}
+	w := &World{seed: seed, named: names{}, streams: map[string]*rand.Rand{}, trackNamed: map[[2]string]*Track{}}
 	w.SetPatience(defaultPatience)
 	return w
 }

@@ -250,3 +250,11 @@ func TestThousandNodes(t *testing.T) {
 		require.EqualValues(t, 20, task.Stats().Finished)
 	}
 }
+
+func TestDefaultNamesCountUp(t *testing.T) {
+	w := newWorld(t)
+	w.NewGroup("plant", "")
+	w.NewGroup("bus", "bus 3")
+	assert.Equal(t, []string{"bus", "bus 2", "bus 4"}, []string{w.NewGroup("bus", ""), w.NewGroup("bus", ""), w.NewGroup("bus", "")})
+	assert.NoError(t, w.Err())
+}

@@ -90,6 +90,9 @@ func (c Config) check() error {
 	return checkDelays(c.PreDelay, c.PostDelay)
 }
 
+// polled counts as a call to the world, which ends a task that keeps asking without taking time.
+func (c *core) polled() { c.world.Now() }
+
 func (c *core) checkNumber(number int) error {
 	if number < 1 || number > c.Nodes {
 		return fmt.Errorf("there is no node %d; the numbers go from 1 to %d", number, c.Nodes)

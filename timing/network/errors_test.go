@@ -114,3 +114,30 @@ func TestTooLateToCountBits(t *testing.T) {
 	assert.ErrorContains(t, r.Run(math.MaxInt64), "counts bits only until 320h")
 	assert.Len(t, r.arrivals, 1)
 }
+
+func TestNetworksKeepApart(t *testing.T) {
+	w, config := timing.NewWorld(1), network.Config{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6}
+	recording := w.Record()
+	network.New[int](w, config).Node(1).Send(2, 10, 0)
+	network.New[int](w, config).Node(1).Send(2, 20, 0)
+	assert.NoError(t, w.Run(ms))
+	assert.Equal(t, []timing.Span{{End: 10 * us, Label: "sending"}}, recording.Row("network", "node 1").Spans)
+	assert.Equal(t, []timing.Span{{End: 20 * us, Label: "sending"}}, recording.Row("network 2", "node 1").Spans)
+	config.Name = "network"
+	network.New[int](w, config)
+	assert.ErrorContains(t, w.Err(), "the name is taken")
+}
+
+func TestPollingWithoutTimeIsNamed(t *testing.T) {
+	type net = *network.Network[int]
+	for _, poll := range []func(net){func(n net) { n.Node(1).Receive() }, func(n net) { n.Node(1).Stats() }, func(n net) { n.Stats() }} {
+		w := timing.NewWorld(1)
+		bus := network.New[int](w, network.Config{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6})
+		w.NewKernel(timing.KernelOptions{}).NewTask(timing.TaskOptions{Name: "reader"}, func(*timing.Job) {
+			for {
+				poll(bus)
+			}
+		}).Release()
+		assert.ErrorContains(t, w.Run(ms), `"reader" of kernel "kernel": no time passes: it made`)
+	}
+}

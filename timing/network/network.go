@@ -41,8 +41,8 @@ type Protocol interface {
 
 // Config describes a network. Protocol, Rate and Nodes are required.
 type Config struct {
-	// Name is the group of the nodes' tracks, and names the network in errors. The default is "network".
-	// Give each network of a world its own, or their tracks are mixed.
+	// Name is the group of the nodes' tracks, and names the network in errors. It defaults to "network",
+	// with a number if that is taken.
 	Name     string
 	Protocol Protocol
 	// Nodes is the number of nodes.
@@ -93,9 +93,7 @@ type Network[T any] struct {
 // New adds a network to a world. Cycles of slots count from the world's time zero. A bad setting fails the world, and
 // gives a network that carries nothing.
 func New[T any](w *timing.World, config Config) *Network[T] {
-	if config.Name == "" {
-		config.Name = "network"
-	}
+	config.Name = w.NewGroup("network", config.Name)
 	c, err := newCore(w, config)
 	if err != nil {
 		w.Fail(fmt.Errorf("network %q: %w", config.Name, err))
@@ -125,9 +123,10 @@ func (net *Network[T]) Node(number int) *Node[T] {
 
 // Stats sums the statistics of all nodes.
 func (net *Network[T]) Stats() Stats {
-	var sum Stats
+	net.core.polled()
+	var sum tally
 	for i := range net.core.stations {
 		sum.add(net.core.stations[i].stats)
 	}
-	return sum
+	return sum.Stats
 }

@@ -21,7 +21,10 @@ type Node[T any] struct {
 func (n *Node[T]) Number() int { return n.station.number() }
 
 // Stats returns what has become of the frames that the node sent.
-func (n *Node[T]) Stats() Stats { return n.station.stats }
+func (n *Node[T]) Stats() Stats {
+	n.net.core.polled()
+	return n.station.stats.Stats
+}
 
 // Send is [Node.SendFrame] with the default priority and slot.
 func (n *Node[T]) Send(to, bits int, payload T) bool {
@@ -47,6 +50,7 @@ func (n *Node[T]) SendFrame(f Frame[T]) bool {
 // Receive takes the oldest unread frame, if there is one. Frames wait here unless [Node.OnReceive] or
 // [Node.PostTo] sends them elsewhere. One that finds Config.Queue others unread is not delivered.
 func (n *Node[T]) Receive() (f Frame[T], ok bool) {
+	n.net.core.polled()
 	if n.inbox.count == 0 {
 		return f, false
 	}

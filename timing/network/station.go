@@ -42,7 +42,7 @@ type station struct {
 	sending   int // transmissions under way
 	shown     string
 	track     *timing.Track
-	stats     Stats
+	stats     tally
 	antenna   *antenna // nil on a wire
 }
 

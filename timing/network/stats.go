@@ -16,15 +16,18 @@ type Stats struct {
 	Airtime time.Duration
 	// MeanLatency and WorstLatency run from sending to the first delivery.
 	MeanLatency, WorstLatency time.Duration
+}
 
+type tally struct {
+	Stats
 	latency float64 // the sum, in ns
 }
 
-func (s *Stats) deliver(bits int, latency time.Duration) {
-	s.add(Stats{Delivered: 1, DeliveredBits: int64(bits), WorstLatency: latency, latency: float64(latency)})
+func (s *tally) deliver(bits int, latency time.Duration) {
+	s.add(tally{Stats{Delivered: 1, DeliveredBits: int64(bits), WorstLatency: latency}, float64(latency)})
 }
 
-func (s *Stats) add(other Stats) {
+func (s *tally) add(other tally) {
 	s.Sent += other.Sent
 	s.Refused += other.Refused
 	s.Delivered += other.Delivered
