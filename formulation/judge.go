@@ -13,6 +13,8 @@ const (
 	// With an exact tangent, a change of 3e-4 leaves an error of its square.
 	quadraticChange  = 3e-4
 	negligibleChange = 1e-11
+	// A state below this, in SI units, is judged as if it had this size.
+	leastState = 1e-3
 	// The first change is about the integrator's own error. A later one this
 	// much smaller leaves an error far below it.
 	shareOfFirst = 1e-2
@@ -103,7 +105,7 @@ func (j *judge) measure() {
 		}
 		return sym.Sum(terms...).Mul(j.cv.Square()).Scale(1 / float64(max(len(terms), 1)))
 	}
-	b.Set(j.change, motion.Add(states(1e-3)))
+	b.Set(j.change, motion.Add(states(leastState)))
 	b.Set(j.rough, motion.Add(states(1)))
 	b.Set(j.gap, reach.Mul(stencil.MeanSquare(len(n.scaled), func(i int) sym.Expr { return n.scaled[i].Mul(n.jacobian.Softness[i]) })))
 	leap := j.gap.Scale(n.weights.Contrast * n.weights.Contrast)

@@ -3,7 +3,9 @@ package formulation
 import (
 	"slices"
 
+	"mbs/internal/penalty"
 	"mbs/internal/stencil"
+	"mbs/model/mechanism"
 	"mbs/sym"
 )
 
@@ -39,11 +41,12 @@ func newSearch(n *newton) *search {
 // steer follows an iteration whose matrix was fresh, or else factored for d. It
 // may replace the change by d, and sets the share to take and whether to factor next.
 func (s *search) steer(share, refactor, fresh sym.Expr) {
-	const (
-		settled   = 0.2  // of |p|
-		narrowest = 1e-3 // of high - low
-	)
-	b, e, one := s.n.Builder, s.n.Equations, sym.Const(1)
+	const settled = 0.2 // of |p|
+	b, one := s.n.Builder, sym.Const(1)
+	measure, narrowest := s.left, 1e-3 // of high - low
+	if slices.ContainsFunc(s.n.Equations.Mechanism.States, func(x mechanism.State) bool { return x.Network }) {
+		measure, narrowest = s.fidelity, 1e-12 // the slopes of a diode differ by nearly as much
+	}
 	change, zero := slices.Concat(s.n.change, s.n.scaled), sym.Expr{}
 	resumed := b.Graph().Variable("resumed")
 	b.Set(resumed, s.under)
@@ -52,12 +55,7 @@ func (s *search) steer(share, refactor, fresh sym.Expr) {
 		b.Assign([]sym.Expr{s.under, s.at, s.low, s.high, share, refactor}, []sym.Expr{fresh, one, zero, one, fresh, sym.Not(fresh)})
 	})
 	b.When(resumed, func() {
-		momentum := make([]sym.Expr, len(e.Position))
-		e.SubtractMass(momentum, s.direction)
-		along := func(x []sym.Expr) sym.Expr {
-			return sym.Sum(stencil.Each(len(momentum), func(i int) sym.Expr { return momentum[i].Mul(x[i]) })...)
-		}
-		p := along(change).Div(along(s.direction))
+		p := measure(change)
 		short := sym.Less(zero, p)
 		low, high := sym.Select(short, s.at, s.low), sym.Select(short, s.high, s.at)
 		onward := sym.Less(sym.Const(settled), sym.Abs(p)).Mul(sym.Less(sym.Const(narrowest), high.Sub(low)))
@@ -65,4 +63,30 @@ func (s *search) steer(share, refactor, fresh sym.Expr) {
 		b.Assign([]sym.Expr{s.under, s.at, s.low, s.high, share, refactor}, []sym.Expr{onward, next, low, high, onward.Mul(next.Sub(s.at)), sym.Not(onward)})
 		b.Assign(change, s.direction)
 	})
+}
+
+func (s *search) left(change []sym.Expr) sym.Expr {
+	momentum := make([]sym.Expr, len(s.n.Equations.Position))
+	s.n.Equations.SubtractMass(momentum, s.direction)
+	along := func(x []sym.Expr) sym.Expr {
+		return sym.Sum(stencil.Each(len(momentum), func(i int) sym.Expr { return momentum[i].Mul(x[i]) })...)
+	}
+	return along(change).Div(along(s.direction))
+}
+
+// fidelity is p for the states of components, which have no mass to weigh them by. It is zero
+// just past the first kink along d, so the search follows the kinks one by one (Katzenelson):
+//
+//	p(s) = 0.3 - |δ - (1 - s) d| / |s d|
+func (s *search) fidelity(change []sym.Expr) sym.Expr {
+	n, e, d := s.n, s.n.Equations, s.direction
+	square := func(x []sym.Expr) sym.Expr {
+		terms := []sym.Expr{penalty.Relative(e, x).Mul(n.Size.Square())}
+		for i := len(e.Position); i < len(e.Velocity); i++ {
+			terms = append(terms, x[i].Square().Div(n.Before.Velocity[i].Square().Add(d[i].Mul(n.Size).Square()).Add(sym.Const(leastState*leastState))))
+		}
+		return sym.Sum(terms...)
+	}
+	departure := stencil.Moved(change, s.at.Sub(sym.Const(1)), d)
+	return sym.Const(0.3).Sub(sym.Sqrt(square(departure).Div(square(d))).Div(s.at))
 }
