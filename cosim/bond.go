@@ -49,7 +49,7 @@ type Residual struct {
 	// Share is the indicator: the largest |Energy| so far, over the larger of Exchanged and the bond's Scale.
 	Share float64
 	// Warned says that Share has at some time stayed above the tolerance for 50 steps of the slower
-	// part, or, later than the first 50, until a part failed.
+	// part, or until a part failed. Within the first 50, only a divergence after 5 such steps counts.
 	Warned bool
 }
 
@@ -76,6 +76,8 @@ const (
 	defaultTolerance = 0.1
 	// patience lets a motion get under way: in its first steps, even a good coupling errs by as much as it has exchanged.
 	patience = 50
+	// haste is the patience with a run that has diverged.
+	haste = 5
 )
 
 // bond is a Bond at work. It is judged at the instants of its slower part.
@@ -168,7 +170,7 @@ func (m *Master) watch() {
 			}
 		}
 		// A violent instability can end the run before patience does.
-		if m.failure != nil && b.above > 0 && b.judged >= patience {
+		if m.failure != nil && (b.above > 0 && b.judged >= patience || b.above >= haste && dependsOnInputs(m.failure)) {
 			m.warn(b)
 		}
 	}

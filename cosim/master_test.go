@@ -56,17 +56,6 @@ func TestBadSystems(t *testing.T) {
 	}
 }
 
-func TestSchemeNames(t *testing.T) {
-	for _, scheme := range schemes {
-		parsed, err := cosim.ParseScheme(scheme.String())
-		require.NoError(t, err)
-		assert.Equal(t, scheme, parsed)
-	}
-	_, err := cosim.ParseScheme("jacoby")
-	assert.ErrorContains(t, err, `did you mean "jacobi"`)
-}
-
-// The chain is listed backwards, and its first guess divides by zero.
 func TestStartFollowsFeedThrough(t *testing.T) {
 	m := start(t, cosim.System{
 		Parts: []cosim.Part{
@@ -115,6 +104,11 @@ func TestRecordReadsBetweenInstants(t *testing.T) {
 	full := errors.New("disk full")
 	assert.Equal(t, full, m.Record(background, cosim.Recording{Until: 2}, func(float64, []float64) error { return full }))
 	assert.Error(t, m.AdvanceTo(background, math.Inf(1)))
+}
+
+func TestRecordNeedsAFunction(t *testing.T) {
+	m := start(t, oscillator(0.01, 0.01, 0), cosim.Options{})
+	require.ErrorContains(t, m.Record(background, cosim.Recording{Until: 1}, nil), "is nil")
 }
 
 func TestFailureKeepsTheRowsSoFar(t *testing.T) {

@@ -3,6 +3,7 @@ package cosim
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"mbs/internal/record"
 )
@@ -51,6 +52,9 @@ type Recording struct {
 // The row must not keep its slice. Rows are delivered as they are reached, so those before an
 // error are not lost. An error from row ends the run, and is returned.
 func (m *Master) Record(ctx context.Context, r Recording, row func(t float64, values []float64) error) error {
+	if row == nil {
+		return errors.New("the function for the rows is nil; AdvanceTo runs without them")
+	}
 	if len(r.Signals) == 0 {
 		r.Signals = m.Outputs()
 	}

@@ -1,11 +1,6 @@
 package cosim
 
-import (
-	"fmt"
-	"slices"
-
-	"mbs/internal/suggest"
-)
+import "fmt"
 
 // System describes a coupled system. A signal is named "part.signal".
 //
@@ -61,8 +56,6 @@ const (
 	Jacobi
 )
 
-var schemeNames = []string{"slowest-first", "fastest-first", "jacobi"}
-
 func (s Scheme) valid() bool { return s >= SlowestFirst && s <= Jacobi }
 
 // String returns "slowest-first", "fastest-first" or "jacobi".
@@ -70,16 +63,7 @@ func (s Scheme) String() string {
 	if !s.valid() {
 		return fmt.Sprintf("Scheme(%d)", int(s))
 	}
-	return schemeNames[s]
-}
-
-// ParseScheme is the inverse of [Scheme.String].
-func ParseScheme(name string) (Scheme, error) {
-	i := slices.Index(schemeNames, name)
-	if i < 0 {
-		return 0, fmt.Errorf("unknown scheme %q%s", name, suggest.Choices(name, schemeNames))
-	}
-	return Scheme(i), nil
+	return [...]string{"slowest-first", "fastest-first", "jacobi"}[s]
 }
 
 // Options choose how a system is run. The zero value works.

@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"text/tabwriter"
 	"time"
 
@@ -32,7 +35,7 @@ type cosimFlags struct {
 func newCosimCommand() *cobra.Command {
 	flags := cosimFlags{
 		duration: seconds(), sample: seconds(),
-		scheme: oneOf(cosim.SlowestFirst.String(), cosim.FastestFirst.String(), cosim.Jacobi.String()),
+		scheme: oneOf(systemfile.Schemes...),
 	}
 	cmd := &cobra.Command{
 		Use:   "cosim SYSTEM",
@@ -56,7 +59,7 @@ A run that fails or is interrupted keeps the rows so far, and exits with status 
 	cmd.Flags().Var(&flags.duration, "duration", "time to simulate in s (default: the file's)")
 	cmd.Flags().Var(&flags.sample, "sample", "time between rows in s (default: the file's, or the longest step)")
 	cmd.Flags().Var(&flags.scheme, "scheme", flags.scheme.list())
-	cmd.Flags().Var(&flags.set, "set", "override a parameter, named as in subsystem.parameter; may be repeated")
+	cmd.Flags().Var(&flags.set, "set", "override a parameter or a constant, named as in subsystem.name; may be repeated")
 	cmd.Flags().BoolVar(&flags.recommend, "recommend", false, "instead of the run, try each scheme and order briefly, and print the best")
 	cmd.MarkFlagsMutuallyExclusive("recommend", "scheme")
 	cmd.MarkFlagsMutuallyExclusive("recommend", "sample")
@@ -75,9 +78,7 @@ func (f *cosimFlags) read(path string) (*systemfile.File, error) {
 		}
 	}
 	if f.scheme.value != "" {
-		if file.Options.Scheme, err = cosim.ParseScheme(f.scheme.value); err != nil {
-			return nil, usageError{err}
-		}
+		file.Options.Scheme = cosim.Scheme(slices.Index(systemfile.Schemes, f.scheme.value))
 		file.Options.Parallel = file.Options.Parallel && file.Options.Scheme == cosim.Jacobi
 	}
 	if f.recommend {
@@ -96,17 +97,17 @@ func (f *cosimFlags) run(cmd *cobra.Command, path string) (err error) {
 	}
 	ctx, stop := interruptible(cmd)
 	defer stop()
+	if slices.ContainsFunc(file.Parts, func(p systemfile.Part) bool { return p.FMU != "" }) {
+		defer outliveBrokenPipe()()
+	}
 	say := sharedRemark(cmd)
-	rig, err := file.Start(ctx, systemfile.Host{
+	rig, err := file.Load(systemfile.Host{
 		Remark:    say,
 		ReadModel: func(path string) (*model.Model, error) { return readModel(cmd, path, &modelFlags{}) },
 	})
-	switch {
-	case err != nil && ctx.Err() != nil:
-		return errors.New("interrupted before the start")
-	case errors.As(err, new(systemfile.SettingError)):
+	if errors.As(err, new(systemfile.SettingError)) {
 		return usagef("--set: %w", err)
-	case err != nil:
+	} else if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, rig.Close()) }()
@@ -116,6 +117,11 @@ func (f *cosimFlags) run(cmd *cobra.Command, path string) (err error) {
 		return err
 	}
 	defer out.Discard()
+	if err := rig.Connect(ctx); ctx.Err() != nil {
+		return errors.New("interrupted before the start")
+	} else if err != nil {
+		return err
+	}
 	if f.recommend {
 		return recommend(ctx, rig, f.duration.value, out)
 	}
@@ -129,6 +135,15 @@ func (f *cosimFlags) run(cmd *cobra.Command, path string) (err error) {
 		say("warning: %v; shorten the steps, or see what --recommend finds", r)
 	}
 	return couple(ctx, file, rig, out, bar)
+}
+
+// outliveBrokenPipe makes a closed standard output an error, not the end of the process,
+// which would leave the FMUs' temporary folders behind.
+func outliveBrokenPipe() (restore func()) {
+	const sigpipe = syscall.Signal(13) // not every platform names it
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, sigpipe)
+	return func() { signal.Stop(caught) }
 }
 
 // createSystemOutput is like createOutput, and spares all the files of a system.

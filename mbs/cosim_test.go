@@ -83,14 +83,14 @@ func dialPeer(t *testing.T, address string) *remote.Conn {
 
 // At rest the current is V/R, and its torque holds the arm and twists the shaft.
 func TestCosimExampleComesToRest(t *testing.T) {
-	o := succeed(t, "cosim", testkit.Path("examples", "coupled", "system.yaml"), "--duration", "8", "--sample", "0.5", "--set", "arm.mass=1")
+	o := succeed(t, "cosim", testkit.Path("examples", "coupled", "system.yaml"), "--duration", "8", "--sample", "0.5", "--set", "arm.mass=1", "--set", "motor.voltage=2.5")
 	require.Empty(t, o.stderr)
 	header, rows := testkit.ParseCSV(t, []byte(o.stdout))
 	require.Equal(t, []string{"t", "arm.angle", "motor.angle", "motor.current"}, header)
 	require.Len(t, rows, 17)
-	const torque = 1.2 * 3 / 2
+	const torque = 1.2 * 2.5 / 2
 	angle := math.Asin(torque / (9.81 * 0.25))
-	require.InDeltaSlice(t, []float64{8, angle, angle + torque/200, 1.5}, rows[16], 1e-6)
+	require.InDeltaSlice(t, []float64{8, angle, angle + torque/200, 1.25}, rows[16], 1e-6)
 }
 
 func TestCosimWithPython(t *testing.T) {
@@ -201,6 +201,9 @@ func TestCosimKeepsRowsWhenAPeerFailsOrItIsInterrupted(t *testing.T) {
 func TestCosimWarnsAndRecommends(t *testing.T) {
 	path := coupledSystem(t, "system.yaml", "scheme: slowest-first, order: 2", "scheme: jacobi, order: 0", "step: 1e-4", "step: 1e-3", "mass: 1.2", "damping: 0")
 	require.Contains(t, succeed(t, "cosim", path, "--duration", "1").stderr, "warning: ")
+	violent := call(t, "cosim", coupledSystem(t, "system.yaml", "step: 2e-3", "step: 0.05"))
+	require.Equal(t, failure, violent.status)
+	require.Regexp(t, `^mbs: warning: by t = 0\.\d+ s the coupling`, violent.stderr, "it diverges within 20 steps")
 	require.Regexp(t, `^recommended: \{scheme: \S+, order: [23], smooth: \w+\}\n\nscheme +order`, succeed(t, "cosim", path, "--recommend").stdout)
 }
 
@@ -225,12 +228,15 @@ func TestCosimErrorsGiveTheLine(t *testing.T) {
 	path := coupledSystem(t, "system.yaml")
 	arm := filepath.Join(filepath.Dir(path), "arm.yaml")
 	for _, args := range [][]string{
-		{"cosim"}, {"cosim", path, "--set", "mass=1"}, {"cosim", path, "--set", "arm.mas=1"}, {"cosim", path, "--out", path}, {"cosim", path, "--out", arm},
+		{"cosim"}, {"cosim", path, "--set", "mass=1"}, {"cosim", path, "--set", "arm.mas=1"}, {"cosim", path, "--set", "motor.load=1"},
+		{"cosim", path, "--out", path}, {"cosim", path, "--out", arm},
 		{"serve", arm, "--listen", "nowhere"}, {"serve", arm, "--dial", ""}, {"serve", arm, "--listen", "0", "--dial", "nowhere"},
 	} {
 		require.Equal(t, badUsage, call(t, args...).status, args)
 	}
 	require.Contains(t, call(t, "cosim", coupledSystem(t, "controlled.yaml"), "--recommend").stderr, "a trial starts it many times")
+	waiting := coupledSystem(t, "controlled.yaml", "listen: 7400", "listen: 0")
+	require.Regexp(t, "^mbs: cannot write", call(t, "cosim", waiting, "--out", filepath.Join(waiting+".d", "result.csv")).stderr, "before any wait")
 }
 
 func TestServeOutlivesBadClients(t *testing.T) {

@@ -82,8 +82,12 @@ func (f *FMU) Advance(t float64, inputs []cosim.Polynomial, outputs []float64) e
 	case !finite(t) || t < f.time:
 		return fmt.Errorf("%s: cannot advance from t = %g s to %g s", f.path, f.time, t)
 	}
+	start := f.time
 	if err := f.advance(t, inputs); err != nil {
-		f.failure = fmt.Errorf("%s: at t = %.9g s: %w", f.path, f.time, err)
+		if f.time > start { // the caller knows only the start
+			err = fmt.Errorf("at t = %.9g s: %w", f.time, err)
+		}
+		f.failure = fmt.Errorf("%s: %w", f.path, err)
 		return f.failure
 	}
 	copy(outputs, f.out)

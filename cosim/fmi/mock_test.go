@@ -82,6 +82,7 @@ func TestMock(t *testing.T) {
 			t.Run("flags", m.testFlags)
 			t.Run("messages", m.testMessages)
 			t.Run("misuse", m.testMisuse)
+			t.Run("damage", m.testDamage)
 		})
 	}
 }
@@ -110,7 +111,7 @@ func (m *mock) testStatuses(t *testing.T) {
 		if err := f.Advance(2, one, out); s == statusWarning {
 			require.NoError(t, err)
 		} else {
-			require.EqualError(t, err, fmt.Sprintf("%s: at t = 1 s: fmi%dDoStep returned %v: too hot", f.path, m.version, s))
+			require.EqualError(t, err, fmt.Sprintf("%s: fmi%dDoStep returned %v: too hot", f.path, m.version, s))
 			require.Equal(t, err, f.Advance(3, one, out))
 			require.Equal(t, []float64{1, 1}, out)
 		}
@@ -183,6 +184,23 @@ func (m *mock) testMisuse(t *testing.T) {
 	require.ErrorContains(t, f.Advance(-1, one, out), "cannot advance")
 	require.ErrorContains(t, f.Advance(math.NaN(), one, out), "cannot advance")
 	require.ErrorContains(t, f.Advance(1, []cosim.Polynomial{{math.NaN()}}, out), `"u" is of type`)
+}
+
+func (m *mock) testDamage(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		return
+	}
+	const machine, sections, sectionCount = 18, 40, 60 // places in the header of a 64-bit ELF file
+	stripped := m.binary[:sections] + strings.Repeat("\x00", 8) + m.binary[sections+8:sectionCount] + "\x00\x00\x00\x00"
+	for binary, want := range map[string]string{
+		m.binary[:len(m.binary)/3]:                         "cut short",
+		stripped + m.binary[len(stripped):len(m.binary)/3]: "cut short",
+		m.binary[:machine] + "\x15" + m.binary[machine+1:]: "built for the processor PPC64",
+	} {
+		damaged := mock{version: m.version, binary: binary}
+		_, err := Open(damaged.pack(t, mockDescription(m.version, "")), Options{})
+		require.ErrorContains(t, err, want)
+	}
 }
 
 func TestExpandStopsWhereItCannotFollow(t *testing.T) {

@@ -135,3 +135,9 @@ func TestKilledProcess(t *testing.T) {
 	require.ErrorContains(t, s.Advance(2, []cosim.Polynomial{{8}}, y), "closed the connection")
 	require.Equal(t, 7.0, y[0])
 }
+
+func TestPythonNamesABadResult(t *testing.T) {
+	s, err := listeningPython(t, `serve([], ["y"], lambda t, u: {"y": 1})`).Subsystem()
+	require.NoError(t, err)
+	require.ErrorContains(t, s.Advance(1, nil, []float64{0}), "must be a list of numbers of length 1, not {'y': 1}")
+}

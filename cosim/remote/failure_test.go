@@ -81,6 +81,7 @@ func TestGarbageIsRefusedAtOnce(t *testing.T) {
 		start + "Traceback (most recent call last)":                         `sent "Tracebac" where a message of type 4 was due`,
 		start + "\x04\x00\x00\x00\x00\x00\x01\x00":                          "has 65536 bytes, not 8",
 		start + "\x05\x00\x00\x00\x00\x00\x01\x00":                          "broke the protocol",
+		start + values + one + values + one:                                 "more than one answer",
 		start + values + infinity:                                           `sent +Inf for output "y"`,
 		start + "\x05\x00\x00\x00\x07\x00\x00\x00too\x1bhot":                "reports: too hot",
 	} {

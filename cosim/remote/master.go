@@ -81,6 +81,9 @@ func (c *Conn) call(values []float64) error {
 	if err != nil {
 		return c.fail(err)
 	}
+	if c.reader.Buffered() > 0 { // or else every later answer would belong to an earlier call
+		return c.fail(errors.New("broke the protocol: it sent more than one answer to a call"))
+	}
 	takeFloats(values, body)
 	return nil
 }

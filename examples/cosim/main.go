@@ -72,15 +72,19 @@ func run(w io.Writer, asJSON bool, loops int, folder string) error {
 	return err
 }
 
-// timed returns the quickest of five runs, which differ only in their time.
-func (d drive) timed(ratio, duration float64) (best trace, err error) {
-	for i := range 5 {
-		r, err := d.run(coupling, ratio, duration)
-		if err != nil {
-			return r, err
-		}
-		if i == 0 || r.seconds < best.seconds {
-			best = r
+// timed returns the quickest of five runs at each ratio; they differ only in their time.
+// The ratios take turns, so that a busy spell of the machine meets them all.
+func (d drive) timed(duration float64, ratios ...float64) ([]trace, error) {
+	best := make([]trace, len(ratios))
+	for round := range 5 {
+		for i, ratio := range ratios {
+			r, err := d.run(coupling, ratio, duration)
+			if err != nil {
+				return nil, err
+			}
+			if round == 0 || r.seconds < best[i].seconds {
+				best[i] = r
+			}
 		}
 	}
 	return best, nil
@@ -88,14 +92,11 @@ func (d drive) timed(ratio, duration float64) (best trace, err error) {
 
 func kartJSON(w io.Writer, kart drive, duration float64) error {
 	const ratio = 100
-	reference, err := kart.timed(1, duration)
+	runs, err := kart.timed(duration, 1, ratio)
 	if err != nil {
 		return err
 	}
-	coarse, err := kart.timed(ratio, duration)
-	if err != nil {
-		return err
-	}
+	reference, coarse := runs[0], runs[1]
 	return json.NewEncoder(w).Encode(struct {
 		Ratio      int     `json:"ratio"`
 		Speedup    float64 `json:"speedup"`

@@ -36,16 +36,14 @@ func mark(warned bool) string {
 
 func (r *report) kart(kart drive) error {
 	r.printf("Kart, %d s, %s\n%6s %9s %8s %16s %10s\n", duration, describe(coupling), "ratio", "time (s)", "speedup", "pitch error (°)", "indicator")
-	var reference, last trace
-	for _, ratio := range []float64{1, 5, 10, 50, 100} {
-		var err error
-		if last, err = kart.timed(ratio, duration); err != nil {
-			return err
-		}
-		if ratio == 1 {
-			reference = last
-		}
-		r.printf("%6g %9.3f %8.1f %16.5f %10.1e\n", ratio, last.seconds, reference.seconds/last.seconds, last.distance(reference), last.residual.Share)
+	stepRatios := []float64{1, 5, 10, 50, 100}
+	runs, err := kart.timed(duration, stepRatios...)
+	if err != nil {
+		return err
+	}
+	reference, last := runs[0], runs[len(runs)-1]
+	for i, run := range runs {
+		r.printf("%6g %9.3f %8.1f %16.5f %10.1e\n", stepRatios[i], run.seconds, reference.seconds/run.seconds, run.distance(reference), run.residual.Share)
 	}
 	miss := make([]float64, len(last.t))
 	for i := range miss {
@@ -76,14 +74,11 @@ func (r *report) fourBar(loops int) error {
 	if err != nil {
 		return err
 	}
-	reference, err := linkage.timed(1, duration)
+	runs, err := linkage.timed(duration, 1, 10)
 	if err != nil {
 		return err
 	}
-	coarse, err := linkage.timed(10, duration)
-	if err != nil {
-		return err
-	}
+	reference, coarse := runs[0], runs[1]
 	r.printf("\nFour-bar of %d loops at 1 ms: %.3f s against %.3f s at 0.1 ms, with the cranks' speed within %.1e rad/s\n",
 		loops, coarse.seconds, reference.seconds, coarse.distance(reference))
 	return r.plot("fourbar", coarse, figure.Series{Name: "cranks (rad/s)", Values: coarse.watched})

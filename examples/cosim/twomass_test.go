@@ -93,12 +93,12 @@ func TestJacobiGainsEnergyAtTheRateOfItsLag(t *testing.T) {
 
 func TestSweep(t *testing.T) {
 	for _, kind := range kinds {
-		tried := []float64{1.5, 10, 100}
+		tried := []float64{1.5, 5}
 		switch {
 		case testkit.Thorough():
 			tried = ratios
 		case kind == cosim.DisplacementDisplacement:
-			tried = []float64{1.5, 5, 10, 25, 35, 70, 100}
+			tried = []float64{1.5, 10, 35, 100}
 		}
 		s, err := newSweep(kind, tried)
 		require.NoError(t, err)
@@ -151,7 +151,11 @@ func checkFindings(t *testing.T, s sweep, tried []float64) {
 // The trial sees a tenth of the run and no closed form, yet its choice must be nearly the best over the whole.
 func TestRecommendationHoldsAgainstTheClosedForm(t *testing.T) {
 	const kind = cosim.DisplacementDisplacement
-	for _, ratio := range []float64{1.5, 10, 70} {
+	tried := []float64{10}
+	if testkit.Thorough() {
+		tried = []float64{1.5, 10, 70}
+	}
+	for _, ratio := range tried {
 		p := newTwoMass(ratio)
 		trials, err := cosim.Recommend(context.Background(), func() (cosim.System, error) { return p.system(kind, sweepStep), nil },
 			cosim.TrialOptions{Duration: sweepDuration / 10})
@@ -167,4 +171,11 @@ func TestRecommendationHoldsAgainstTheClosedForm(t *testing.T) {
 			assert.Less(t, errors[0], 2*other, ratio)
 		}
 	}
+}
+
+// Held positions keep the energy. A held force for a held position does not.
+func TestForceForPositionGainsEnergy(t *testing.T) {
+	o, err := newTwoMass(1.5).run(cosim.ForceDisplacement, cosim.Trial{}, sweepStep, sweepDuration)
+	require.NoError(t, err)
+	assert.True(t, o.energy > 1 && o.gained > 0 && o.residual.Warned, o)
 }

@@ -68,8 +68,17 @@ type Column struct {
 // SettingError is a name given to [File.Set] that its model turns out to lack.
 type SettingError struct{ error }
 
-// Set overrides a parameter, named as in "subsystem.parameter".
+// Set overrides a constant or a parameter, named as in "subsystem.name".
 func (f *File) Set(name string, value float64) error {
+	if _, ok := f.Constants[name]; ok {
+		f.Constants[name] = value
+		return nil
+	}
+	for _, c := range f.Connections {
+		if c.To == name {
+			return fmt.Errorf("input %q follows %q; remove that connection to give it a value", name, c.From)
+		}
+	}
 	owner, rest, dotted := strings.Cut(name, ".")
 	if !dotted {
 		return fmt.Errorf("write %q as subsystem.parameter", name)
@@ -80,7 +89,7 @@ func (f *File) Set(name string, value float64) error {
 		case p.Name != owner:
 			names = append(names, p.Name)
 		case p.Model == "" && p.FMU == "":
-			return fmt.Errorf("subsystem %q is another process; set its parameters there", owner)
+			return fmt.Errorf("subsystem %q is another process; set its parameters there, or list the input under constants", owner)
 		default:
 			p.Parameters = append(p.Parameters, Parameter{Name: rest, Value: value})
 			return nil

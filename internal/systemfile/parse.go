@@ -19,6 +19,9 @@ const (
 	defaultOrder = 1
 )
 
+// Schemes holds the name of each [cosim.Scheme], at its value.
+var Schemes = []string{cosim.SlowestFirst.String(), cosim.FastestFirst.String(), cosim.Jacobi.String()}
+
 // Read reads a system file. It opens none of the files that it names.
 func Read(path string) (*File, error) {
 	text, err := textfile.Read(path, mostBytes)
@@ -75,11 +78,11 @@ func parse(path string, text []byte) (*File, error) {
 }
 
 func (r *reader) simulation(n *node, usual *cosim.Connection) {
-	f, schemes := r.file, []string{cosim.SlowestFirst.String(), cosim.FastestFirst.String(), cosim.Jacobi.String()}
+	f := r.file
 	found := r.record(n, keys{
 		"duration":  func(n *node) { f.Duration = r.seconds(n) },
 		"sample":    func(n *node) { f.Sample = r.seconds(n) },
-		"scheme":    func(n *node) { f.Options.Scheme = cosim.Scheme(r.choice(n, schemes...)) },
+		"scheme":    func(n *node) { f.Options.Scheme = cosim.Scheme(r.choice(n, Schemes...)) },
 		"parallel":  func(n *node) { f.Options.Parallel = r.flag(n) },
 		"tolerance": func(n *node) { f.Options.Tolerance = r.number(n, 1e-15, 1e15) },
 		"order":     func(n *node) { usual.Order = r.order(n) },

@@ -56,6 +56,22 @@ func TestEveryKey(t *testing.T) {
 	}, f)
 	require.ErrorContains(t, f.Locate(errors.New(`input "pilot.v" has no default`)), "s.yaml:9: ")
 	require.ErrorContains(t, f.Set("pilot.gain", 1), "another process")
+	require.ErrorContains(t, f.Set("pump.u", 1), `input "pump.u" follows "arm.x"`)
+	require.NoError(t, f.Set("pilot.u", 5))
+	require.Equal(t, map[string]float64{"pilot.u": 5}, f.Constants)
+}
+
+// In YAML, a mapping's own keys come before merged ones, and an earlier source before a later one.
+func TestMergedKeys(t *testing.T) {
+	f, err := parse("s", []byte(`format: 1
+subsystems:
+  a: &a {model: a.yaml, step: 1}
+  b: &b {<<: *a, step: 2, substep: 0.5}
+  c: {<<: [*a, *b], model: c.yaml}`))
+	require.NoError(t, err)
+	for i, want := range []Part{{Model: "a.yaml", Step: 1}, {Model: "a.yaml", Step: 2, Substep: 0.5}, {Model: "c.yaml", Step: 1, Substep: 0.5}} {
+		require.Equal(t, want, Part{Model: f.Parts[i].Model, Step: f.Parts[i].Step, Substep: f.Parts[i].Substep})
+	}
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -79,6 +95,7 @@ func TestMistakes(t *testing.T) {
 		{everything, "[1]", "s:1: expected a mapping"},
 		{everything, "format: 1\nsubsystems:", "s:1: there are no subsystems"},
 		{everything, "format: 1\nname: a\nbodies: {}", "s:3: this is a model"},
+		{everything, "&a {<<: [*a, *a]}", "s:1: merges are nested deeper"},
 		{"format: 1", "novel: 1\nformat: 2", "s:2: format 2 is unknown"},
 		{"format: 1", "", `s:2: "format" is missing`},
 		{"constants", "constant", `s:13: unknown key "constant" (did you mean "constants"?)`},

@@ -20,7 +20,8 @@ import (
 const (
 	mostBytes = 4 << 20
 	// mostRead bounds the text that aliases can expand to.
-	mostRead = 4 * mostBytes
+	mostRead   = 4 * mostBytes
+	mostMerges = 100
 )
 
 type node = yaml.Node
@@ -100,13 +101,26 @@ func (r *reader) expected(n *node, what string) {
 
 // entries reads a mapping in its order.
 func (r *reader) entries(n *node, each func(name string, key, value *node)) {
+	for entry := range slices.Chunk(r.pairs(n, 0), 2) {
+		if r.err == nil {
+			each(r.text(entry[0], "a name"), entry[0], entry[1])
+		}
+	}
+}
+
+// pairs returns a mapping's keys and values in turn: its own, and then those that "<<" merges in.
+func (r *reader) pairs(n *node, depth int) (all []*node) {
+	if depth > mostMerges {
+		r.fail(n, "merges are nested deeper than the limit of %d", mostMerges)
+	}
 	if n = r.visit(n); n.Kind != yaml.MappingNode {
 		if !isNull(n) {
 			r.expected(n, "a mapping, as in {name: value}")
 		}
-		return
+		return nil
 	}
 	lines := map[string]int{}
+	var sources []*node
 	for entry := range slices.Chunk(n.Content, 2) {
 		name := r.text(entry[0], "a name")
 		if _, err := strconv.ParseUint(name, 10, 64); err == nil && isNull(entry[1]) && n.Style&yaml.FlowStyle != 0 {
@@ -115,13 +129,23 @@ func (r *reader) entries(n *node, each func(name string, key, value *node)) {
 		if lines[name] != 0 {
 			r.fail(entry[0], "%q is already on line %d", name, lines[name])
 		}
-		lines[name] = entry[0].Line
-	}
-	for entry := range slices.Chunk(n.Content, 2) {
-		if r.err == nil {
-			each(r.text(entry[0], "a name"), entry[0], entry[1])
+		switch lines[name] = entry[0].Line; {
+		case entry[0].Tag != "!!merge":
+			all = append(all, entry...)
+		case entry[1].Kind == yaml.SequenceNode:
+			sources = entry[1].Content
+		default:
+			sources = entry[1:]
 		}
 	}
+	for _, source := range sources {
+		for entry := range slices.Chunk(r.pairs(source, depth+1), 2) {
+			if name := r.text(entry[0], "a name"); lines[name] == 0 {
+				all, lines[name] = append(all, entry...), entry[0].Line
+			}
+		}
+	}
+	return all
 }
 
 // within reads something, with its name in front of any error.

@@ -37,30 +37,25 @@ type rigPart struct {
 	ready cosim.Subsystem
 }
 
-// Start readies the subsystems, and waits for the peers that dial in. It finds the faults
-// of files before it waits. When the context ends, the connections close.
-func (f *File) Start(ctx context.Context, host Host) (*Rig, error) {
+// Load reads the models and opens the FMUs. The caller must close the rig.
+func (f *File) Load(host Host) (_ *Rig, err error) {
 	r := &Rig{file: f, host: host}
-	for _, p := range f.Parts {
-		r.parts = append(r.parts, &rigPart{Part: p})
-	}
-	if err := r.start(ctx); err != nil {
-		return nil, errors.Join(err, r.Close())
+	for _, given := range f.Parts {
+		p := &rigPart{Part: given}
+		if r.parts = append(r.parts, p); p.Model != "" {
+			err = r.load(p)
+		} else if p.FMU != "" {
+			p.ready, err = r.fresh(context.Background(), p)
+		}
+		if err != nil {
+			return nil, errors.Join(err, r.Close())
+		}
 	}
 	return r, nil
 }
 
-func (r *Rig) start(ctx context.Context) (err error) {
-	for _, p := range r.parts {
-		if p.Model != "" {
-			err = r.load(p)
-		} else if p.FMU != "" {
-			p.ready, err = r.fresh(ctx, p)
-		}
-		if err != nil {
-			return err
-		}
-	}
+// Connect dials peers, and waits for those that dial in. When the context ends, the connections close.
+func (r *Rig) Connect(ctx context.Context) error {
 	if err := r.meetPeers(ctx); err != nil {
 		return err
 	}

@@ -41,6 +41,13 @@ def _pack(values):
     return struct.pack("<%dd" % len(values), *values)
 
 
+def _pack_results(results, count):
+    try:
+        return struct.pack("<%dd" % count, *results)
+    except (struct.error, TypeError):
+        raise ValueError("the result must be a list of numbers of length %d, not %.100r" % (count, results)) from None
+
+
 def _unpack(data):
     return struct.unpack("<%dd" % (len(data) // 8), data)
 
@@ -72,7 +79,7 @@ class Connection:
         """Offers a subsystem until the master leaves. inputs and outputs are lists of names.
 
         advance(t, polynomials) runs from the present time to t, which may be the same, and
-        returns the outputs there. An input is p[0] + p[1] s + p[2] s^2 + p[3] s^3 at s seconds
+        returns the list of outputs there. An input is p[0] + p[1] s + p[2] s^2 + p[3] s^3 at s seconds
         into the call. defaults maps the inputs that may be left unconnected to their values.
         """
         def compute(numbers):
@@ -91,12 +98,11 @@ class Connection:
         self._answer(EVALUATE, 8 * arguments, results, lambda numbers: function(*numbers))
 
     def _answer(self, request, size, count, compute):
-        values = struct.Struct("<%dd" % count)
         with self:
             while self._await_request():
                 numbers = _unpack(self._receive(request, size))
                 try:
-                    body = values.pack(*compute(numbers))
+                    body = _pack_results(compute(numbers), count)
                 except Exception as error:
                     self._send(ERROR, repr(error).encode()[:MOST_ERROR_BYTES])
                     raise
