@@ -115,6 +115,7 @@ func TestFaultyTasks(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			w = timing.NewWorld(0) // the failed run must close it
+			w.SetPatience(10 * time.Minute)
 			plant := w.NewTransferFunction(timing.PlantOptions{Step: ms}, []float64{1}, []float64{1, 1})
 			k = w.NewKernel(timing.KernelOptions{Name: "cpu", Outputs: []func(float64){plant.Input("u")}})
 			a, b = k.NewMonitor(timing.MonitorOptions{Name: "a"}), k.NewMonitor(timing.MonitorOptions{Name: "b"})

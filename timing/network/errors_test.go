@@ -132,6 +132,7 @@ func TestPollingWithoutTimeIsNamed(t *testing.T) {
 	type net = *network.Network[int]
 	for _, poll := range []func(net){func(n net) { n.Node(1).Receive() }, func(n net) { n.Node(1).Stats() }, func(n net) { n.Stats() }} {
 		w := timing.NewWorld(1)
+		w.SetPatience(time.Minute)
 		bus := network.New[int](w, network.Config{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6})
 		w.NewKernel(timing.KernelOptions{}).NewTask(timing.TaskOptions{Name: "reader"}, func(*timing.Job) {
 			for {

@@ -45,17 +45,21 @@ func addCurves(g *gonum.Plot, rows []timing.Row, from, to time.Duration, dots bo
 	g.Add(legend)
 }
 
-// visible returns the samples in the time shown, with one more on each side. Of those in
-// one column it keeps the first, the last and the extremes, so that no peak is lost.
+// visible returns the samples in the time shown, with one more on each side. If they are many, then of those
+// in one column it keeps the first, the last and the extremes, so that no peak is lost.
 func visible(samples []timing.Sample, from, to time.Duration) (points plotter.XYs) {
 	search := func(t time.Duration) int {
 		i, _ := slices.BinarySearchFunc(samples, t, func(s timing.Sample, t time.Duration) int { return cmp.Compare(s.Time, t) })
 		return i
 	}
 	samples = samples[max(search(from)-1, 0):min(search(to)+1, len(samples))]
+	column := (to - from) / columns
+	if len(samples) <= columns {
+		column = -1
+	}
 	for start, end := 0, 0; start < len(samples); start = end {
 		kept := []int{start, start, start, start}
-		for ; end < len(samples) && samples[end].Time-samples[start].Time <= (to-from)/columns; end++ {
+		for end++; end < len(samples) && samples[end].Time-samples[start].Time <= column; end++ {
 			if samples[end].Value < samples[kept[1]].Value {
 				kept[1] = end
 			}

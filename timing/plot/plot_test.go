@@ -99,6 +99,7 @@ func TestPointsAreNotJoined(t *testing.T) {
 	}
 	assert.True(t, inked(Response("", row)))
 	assert.False(t, inked(Points("", row)))
+	assert.Len(t, visible(make([]timing.Sample, 9), 0, 1e9), 9, "a burst at one instant keeps its dots")
 }
 
 func TestOddValuesAreDrawn(t *testing.T) {
