@@ -44,10 +44,10 @@ func WriteLaTeX(w io.Writer, s *core.System) error {
 		values[parameter.Symbol] = parameter.Value
 	}
 	p := paper{
-		Document: latex.New(latex.Text(cmp.Or(m.Name, "Equations of the model"))), e: e, m: m, short: newShorthand(e),
+		Document: latex.New(latex.Text(cmp.Or(m.Name, "Equations of the model"))), e: e, m: m, short: newShorthand(m.Graph),
 		nominal: sym.Evaluation(func(v sym.Expr) float64 { return values[v] }),
 	}
-	p.Paragraph(`Units are SI, and $` + p.Declare("t", m.Time) + `$ is time. A dot is a derivative by time. ` +
+	p.Paragraph(`Units are SI, and $` + p.Declare("t", m.Time) + `$ is time. A dot, with a bar over a word, is a derivative by time. ` +
 		`Each $\mathsf{w}_i$ names a part that is long or is used again. $[a < b]$ is 1 if $a < b$, and 0 otherwise.`)
 	p.declareResults()
 	for _, section := range []func(){
@@ -64,6 +64,16 @@ func WriteLaTeX(w io.Writer, s *core.System) error {
 
 // equation takes an expression of the coordinates.
 func (p paper) equation(left string, right sym.Expr) { p.Equation(left, p.short.of(right)) }
+
+// define is for an equation that always holds, so that others may use its left side.
+func (p paper) define(variable, value sym.Expr) { p.Define(variable, p.short.of(value)) }
+
+// letter returns a variable that is shown as one of the document's own symbols.
+func (p paper) letter(text string) sym.Expr {
+	v := p.m.Graph.Variable(text)
+	p.Bind(v, text)
+	return v
+}
 
 func described(s mechanism.Source) string {
 	return latex.Text(s.Kind) + " ``" + latex.Text(s.Name) + "''"
@@ -102,7 +112,7 @@ func (p paper) parameters() {
 	}
 	for i, x := range p.m.Parameters {
 		if x.Derived {
-			p.Equation(p.Symbol(symbols[i]), p.short.definition(symbols[i], x.Symbol))
+			p.Define(symbols[i], p.short.definition(symbols[i], x.Symbol))
 		}
 	}
 }
@@ -138,6 +148,7 @@ func (p paper) variables() {
 			p.Declare(c.Effort.Name(), c.Effort)
 		}
 	}
+	p.short.addMeasures(e, p.Declare)
 }
 
 func (p paper) motion() {
@@ -157,15 +168,15 @@ func (p paper) motion() {
 	}
 	p.Paragraph(`\subsection*{Mass matrix}` + "\n" + `$\mathsf{M}$ is constant and symmetric. Its other entries on and below the diagonal are zero.`)
 	for _, x := range e.Mass {
-		p.equation(fmt.Sprintf(`\mathsf{M}_{%d,%d}`, x.Row+1, x.Col+1), x.Value)
+		p.define(p.letter(fmt.Sprintf(`\mathsf{M}_{%d,%d}`, x.Row+1, x.Col+1)), x.Value)
 	}
 	p.Paragraph(`\subsection*{Forces}` + "\n" + `Entries of $\mathsf{Q}$ that are not listed are zero.`)
 	for i, force := range e.Force[:n] {
 		if !force.IsZero() {
-			p.equation(forceSymbol(i), force)
+			p.define(p.letter(forceSymbol(i)), force)
 		}
 	}
-	multipliers := p.m.Graph.Variables("λ", len(e.Constraints))
+	multipliers := each(len(e.Constraints), func(k int) sym.Expr { return p.letter(fmt.Sprintf(`\lambda_{%d}`, k+1)) })
 	for k, c := range e.Constraints {
 		if k == 0 {
 			p.Paragraph(`\subsection*{Constraints}`)
@@ -177,7 +188,6 @@ func (p paper) motion() {
 		if c.Holonomic {
 			letter = `\Phi`
 		}
-		p.Bind(multipliers[k], fmt.Sprintf(`\lambda_{%d}`, k+1))
 		if p.equation(fmt.Sprintf("%s_{%d}", letter, k+1), residual(c)); c.Effort.Op() == sym.OpVariable {
 			p.Equation(p.Symbol(c.Effort), multipliers[k].Neg())
 		}
@@ -217,7 +227,7 @@ func (p paper) rates() {
 	}))
 	p.Paragraph("Their rates are:")
 	for i := len(p.e.Position); i < len(p.e.Force); i++ {
-		p.equation(p.Symbol(p.e.Acceleration[i]), p.e.Force[i])
+		p.define(p.e.Acceleration[i], p.e.Force[i])
 	}
 }
 
@@ -234,16 +244,24 @@ func (p paper) components() {
 	if slices.ContainsFunc(p.m.Roots, func(r mechanism.Root) bool { return r.Exact }) {
 		p.Paragraph("Where an angle stands on both sides, its last value on the right picks the nearest solution.")
 	}
-	for i, f := range p.m.Network.Formulas {
+	rates := map[string]sym.Expr{}
+	for i, x := range p.m.States {
+		rates["der("+x.Name+")"] = p.e.Force[len(p.e.Position)+i]
+	}
+	formulas := slices.DeleteFunc(slices.Clone(p.m.Network.Formulas), func(f mechanism.Formula) bool {
+		rate, shown := rates[f.Symbol.Name()]
+		return shown && rate == p.e.Express(f.Value)
+	})
+	for i, f := range formulas {
 		if f.Torn {
 			p.Paragraph("With the other equations of its block, this one is solved for $" + p.Symbol(f.Symbol) + "$ by iteration:")
 			p.equation("0", p.e.Express(f.Value))
 			continue
 		}
-		if i == 0 || p.m.Network.Formulas[i-1].Torn {
+		if i == 0 || formulas[i-1].Torn {
 			p.Paragraph("These are solved in closed form:")
 		}
-		p.equation(p.Symbol(f.Symbol), p.e.Express(f.Value))
+		p.define(f.Symbol, p.e.Express(f.Value))
 	}
 }
 
@@ -307,14 +325,17 @@ func (p paper) outputs() {
 
 // measures defines those that were used, which may use further ones.
 func (p paper) measures() {
+	var rows [][]string
 	for i := 0; i < len(p.short.used); i++ {
 		if i == 0 {
 			p.Section("Measures of the motion")
 			p.Paragraph("An angle is continuous: its $n$ counts the whole turns.")
 		}
 		m := p.short.used[i]
-		p.Equation(p.Symbol(m.symbol), p.short.definition(m.symbol, m.rest.Scale(m.k)))
+		p.Define(m.symbol, p.short.definition(m.symbol, m.rest.Scale(m.k)))
+		rows = append(rows, []string{p.Symbol(m.symbol), latex.Text(m.symbol.Name())})
 	}
+	p.Table([]string{"symbol", "name"}, rows)
 }
 
 func (p paper) arrays() {

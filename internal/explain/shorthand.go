@@ -2,6 +2,7 @@ package explain
 
 import (
 	"math"
+	"slices"
 
 	"mbs/coords"
 	"mbs/model/mechanism"
@@ -26,23 +27,35 @@ type meaning struct {
 	measured     bool
 }
 
-func newShorthand(e *coords.Equations) *shorthand {
-	s := &shorthand{graph: e.Mechanism.Graph, meanings: map[sym.Expr]*meaning{}, done: map[sym.Expr]sym.Expr{}}
+func newShorthand(graph *sym.Graph) *shorthand {
+	return &shorthand{graph: graph, meanings: map[sym.Expr]*meaning{}, done: map[sym.Expr]sym.Expr{}}
+}
+
+// addMeasures calls declare for each quantity that gets a name, with its variable and that of any rate.
+func (s *shorthand) addMeasures(e *coords.Equations, declare func(name string, variables ...sym.Expr) string) {
 	for _, m := range e.Mechanism.Measures {
 		if m.Kind == mechanism.Point || m.Kind == mechanism.Direction || m.Kind == mechanism.Moment {
 			continue // these are linear in the coordinates
 		}
-		for _, symbol := range append(m.Value[:], m.Rate[:]...) {
-			s.add(symbol, e.Express(symbol), true)
+		for i := range m.Value {
+			variables, named := slices.DeleteFunc([]sym.Expr{m.Value[i], m.Rate[i]}, sym.Expr.IsZero), false
+			for _, symbol := range variables {
+				named = s.add(symbol, e.Express(symbol), true) || named
+			}
+			if named {
+				declare(variables[0].Name(), variables...)
+			}
 		}
 	}
-	return s
 }
 
-func (s *shorthand) add(symbol, value sym.Expr, measured bool) {
-	if k, rest := value.Split(); rest.Op().Arity() > 0 && s.meanings[rest] == nil {
+// add gives a name to a value, unless that is a symbol already.
+func (s *shorthand) add(symbol, value sym.Expr, measured bool) (added bool) {
+	k, rest := value.Split()
+	if added = rest.Op().Arity() > 0 && s.meanings[rest] == nil; added {
 		s.meanings[rest] = &meaning{symbol, rest, k, measured}
 	}
+	return added
 }
 
 // of rewrites an expression with the names.

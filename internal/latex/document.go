@@ -34,6 +34,8 @@ type block struct {
 type equation struct {
 	left  string
 	right sym.Expr
+	// defined is the variable that left shows, or zero.
+	defined sym.Expr
 }
 
 // New returns a document with a title.
@@ -80,11 +82,18 @@ func (d *Document) Table(heads []string, rows [][]string) {
 }
 
 // Equation adds left = right. The left side must be no wider than a symbol.
-func (d *Document) Equation(left string, right sym.Expr) {
+func (d *Document) Equation(left string, right sym.Expr) { d.add(equation{left: left, right: right}) }
+
+// Define adds variable = value, and lets later equations use the one for the other.
+func (d *Document) Define(variable, value sym.Expr) {
+	d.add(equation{d.Symbol(variable), value, variable})
+}
+
+func (d *Document) add(e equation) {
 	last := &d.blocks[len(d.blocks)-1]
-	last.equations = append(last.equations, equation{left, right})
+	last.equations = append(last.equations, e)
 	d.size++
-	d.count(plain(right))
+	d.count(plain(e.right))
 }
 
 // Label returns a name as the left side of an equation.
@@ -131,7 +140,11 @@ func (d *Document) Write(w io.Writer) error {
 		out.put(b.text)
 		rows := make([]definition, len(b.equations))
 		for i, e := range b.equations {
-			rows[i] = definition{e.left, d.form(e.right)}
+			if e.defined.IsZero() {
+				rows[i] = definition{e.left, d.form(e.right)}
+			} else {
+				rows[i] = definition{e.left, d.define(e.defined, e.right)}
+			}
 		}
 		if out.display(rows); len(d.pending) > 0 {
 			out.put("where\n")

@@ -53,8 +53,39 @@ func operands(e sym.Expr) (all []sym.Expr) {
 
 func isComparison(e sym.Expr) bool { return e.Op() == sym.OpLess || e.Op() == sym.OpLessEqual }
 
+// form returns an expression, or its name.
 func (p *printer) form(e sym.Expr) sum {
 	e = plain(e)
+	if _, known := p.forms[e]; !known && p.worthNaming(e, p.spell(e)) {
+		p.name(e)
+	}
+	return p.spell(e)
+}
+
+// define returns an expression, for which a symbol then stands if it needs a name.
+func (p *printer) define(variable, e sym.Expr) sum {
+	e = plain(e)
+	sign := 1.0
+	if e.Op() == sym.OpNeg && p.uses[e] == 1 {
+		e, sign = plain(e.Operand(0)), -1
+	}
+	s := p.spell(e)
+	if p.worthNaming(e, s) {
+		p.forms[e] = single(p.of(variable), letter, s.age())
+		p.forms[e][0].k = sign
+	}
+	if sign < 0 {
+		return s.negated()
+	}
+	return s
+}
+
+func (p *printer) worthNaming(e sym.Expr, s sum) bool {
+	return p.uses[e] > 1 && !isComparison(e) && !isMultiple(s) && s.box().width > widestRepeated
+}
+
+// spell returns an expression without giving the whole of it a new name.
+func (p *printer) spell(e sym.Expr) sum {
 	if v, isNumber := e.Constant(); isNumber {
 		if v == 0 {
 			return nil
@@ -68,16 +99,16 @@ func (p *printer) form(e sym.Expr) sum {
 		return known
 	}
 	for _, x := range operands(e) {
-		p.form(x)
+		if s := p.form(x); x.Op() == sym.OpSelect && !isAtom(s) { // cases read best on a line of their own
+			p.name(x)
+		}
 	}
 	s := p.compose(e)
 	for !fits(s) && p.nameLargest(e) {
 		s = p.compose(e)
 	}
-	if p.forms[e] = s; p.uses[e] > 1 && !isComparison(e) && s.box().width > widestRepeated && !isAtom(s) {
-		p.name(e)
-	}
-	return p.forms[e]
+	p.forms[e] = s
+	return s
 }
 
 func fits(s sum) bool {
@@ -90,11 +121,16 @@ func fits(s sum) bool {
 
 // isAtom reports whether a name would be no simpler than s.
 func isAtom(s sum) bool {
+	return isMultiple(s) && (len(s) == 0 || len(s[0].factors) == 0 || s[0].k == 1 || s[0].k == -1)
+}
+
+// isMultiple reports whether s is a number, or a number times a symbol.
+func isMultiple(s sum) bool {
 	if len(s) != 1 || len(s[0].factors) == 0 {
 		return len(s) <= 1
 	}
 	f := s[0].factors
-	return len(f) == 1 && f[0].kind == letter && f[0].power == 1 && (s[0].k == 1 || s[0].k == -1)
+	return len(f) == 1 && f[0].kind == letter && f[0].power == 1
 }
 
 // nameLargest names an operand of e, unless all are as simple as can be.
@@ -151,7 +187,9 @@ func (p *printer) compose(e sym.Expr) sum {
 	case sym.OpFloor:
 		return single(fill(`\left\lfloor %s\right\rfloor`, 1.4, a.box()), closed, age)
 	case sym.OpSqrt:
-		return single(fill(`\sqrt{%s}`, 1.1, a.box()), open, age)
+		root := single(fill(`\sqrt{%s}`, 1.1, a.box()), open, age)
+		root[0].factors[0].radicand = a
+		return root
 	case sym.OpLess, sym.OpLessEqual:
 		return single(fill(`\left[%s\right]`, 1.2, p.relation(e)), closed, age)
 	case sym.OpSelect:
@@ -197,6 +235,6 @@ func (p *printer) cases(condition sym.Expr, yes, no box) box {
 		test = p.relation(condition)
 	}
 	b := fill(`\begin{cases}%s & \text{if } %s \\ {}%s & \text{otherwise}\end{cases}`, 0, yes, test, no)
-	b.width, b.depth = max(yes.width, no.width)+max(test.width+1, 4.2)+2.2, b.depth+deepest
+	b.width, b.depth = max(yes.width, no.width)+max(test.width+1, 4.2)+2.2, b.depth+1
 	return b
 }

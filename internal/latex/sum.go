@@ -45,6 +45,8 @@ type factor struct {
 	age int
 	// inner is the content of a bracketed sum.
 	inner sum
+	// radicand is that of a square root.
+	radicand sum
 }
 
 // A kind says how a factor binds. Factors are written in this order.
@@ -128,6 +130,10 @@ func (s sum) times(other sum, power int) sum {
 			out.factors = append(out.factors, f)
 		}
 	}
+	if i := slices.IndexFunc(out.factors, func(f factor) bool { return len(f.radicand) > 0 && f.power*f.power == 4 }); i >= 0 {
+		root := out.factors[i]
+		return sum{{out.k, slices.Delete(out.factors, i, i+1)}}.times(root.radicand, root.power/2)
+	}
 	slices.SortStableFunc(out.factors, func(f, g factor) int { return cmp.Or(cmp.Compare(f.kind, g.kind), cmp.Compare(f.age, g.age)) })
 	if f := out.factors; len(f) == 1 && f[0].power == 1 && len(f[0].inner) > 0 && out.k == 1 {
 		return f[0].inner
@@ -145,15 +151,14 @@ func (s sum) box() (b box) {
 	return b
 }
 
-// pieces returns the terms with their signs, and a positive one first if it can.
+// pieces returns the terms with their signs, the positive ones first.
 func (s sum) pieces() []box {
 	if len(s) == 0 {
 		return []box{decimal(0)}
 	}
 	terms := slices.Clone(s)
-	if i := slices.IndexFunc(terms, term.positive); i > 0 {
-		terms = slices.Insert(slices.Delete(terms, i, i+1), 0, s[i])
-	} else if i < 0 {
+	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(math.Copysign(1, b.k), math.Copysign(1, a.k)) })
+	if !terms[0].positive() {
 		terms[0] = terms[0].turned()
 	}
 	pieces := make([]box, len(terms))

@@ -11,7 +11,7 @@ import (
 
 // The widest that a symbol's parts may be, in em at full size.
 const (
-	widestStem      = 6
+	widestStem      = 6.6
 	widestSubscript = 8
 	scriptScale     = 0.8
 )
@@ -25,13 +25,16 @@ type symbol struct {
 // derivative returns the symbol with dots, or past two of those with its order as a superscript.
 func (s symbol) derivative(order int) box {
 	b := box{text: s.stem, width: s.width}
+	if order > 0 && strings.HasPrefix(s.stem, `\textit`) { // a dot alone is lost on a word
+		b.text = `\overline{` + s.stem + "}"
+	}
 	switch {
 	case order == 1:
-		b.text = `\dot{` + s.stem + "}"
+		b.text = `\dot{` + b.text + "}"
 	case order == 2:
-		b.text = `\ddot{` + s.stem + "}"
+		b.text = `\ddot{` + b.text + "}"
 	case order > 2:
-		b.text = fmt.Sprintf(`\overset{(%d)}{%s}`, order, s.stem)
+		b.text = fmt.Sprintf(`\overset{(%d)}{%s}`, order, b.text)
 		b.width++
 	}
 	if s.subscript != "" {

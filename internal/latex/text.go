@@ -67,7 +67,7 @@ func columns(r rune) int {
 func textWidth(s string) (width float64) {
 	for _, r := range s {
 		switch {
-		case strings.ContainsRune("ijlt.,[] ", r):
+		case strings.ContainsRune("ijlt.,[]_ ", r):
 			width += 0.35
 		case strings.ContainsRune("mwMW%@", r):
 			width += 1
