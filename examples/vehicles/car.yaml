@@ -9,7 +9,7 @@ parameters:
 inputs:
   steer: 0      # the steering wheel's angle, rad, left positive
   drive: 0      # N m on each front wheel
-  brake: 0      # N m on each of the four wheels; 2000 is full braking
+  brake: 0      # N m on each of the four wheels, up to 2000
 gravity: [0, 0, -9.81]
 define:
   pinion: 0.0081      # rack travel, m/rad

@@ -12,7 +12,7 @@ parameters:
   rolling: 0              # the speed at which the wheel rolls at first, m/s
 inputs:
   drive: 0                # N m, forward
-  brake: 0                # N m
+  brake: 0                # N m, up to 2000
 points:
   centre: [0, 0.7979, 0.31]
   upper_front: [-0.10, 0.47, 0.5349]
@@ -36,9 +36,18 @@ joints:
   upper_joint: {type: spherical, bodies: [upper, upright], at: upper_ball}
   lower_joint: {type: spherical, bodies: [lower, upright], at: lower_ball}
   tie_rod: {type: distance, bodies: [rack, upright], from: tie_inner, to: tie_outer}
-  hub: {type: revolute, bodies: [upright, wheel], at: centre, axis: [0, 1, 0], friction: brake}
+  hub: {type: revolute, bodies: [upright, wheel], at: centre, axis: [0, 1, 0], friction: "min(brake, 2000)"}
 forces:
-  strut: {type: spring, bodies: [chassis, lower], from: strut_top, to: strut_foot, stiffness: 73574, damping: 10000, length: free_length}
+  strut:
+    type: spring
+    bodies: [chassis, lower]
+    from: strut_top
+    to: strut_foot
+    stiffness: 73574
+    damping: 10000
+    length: free_length
+    # Rubber stops, about 0.11 m of wheel travel either way, keep the linkage from folding over.
+    tension: 2e6*(max(0, strut.length - 0.568) - max(0, 0.455 - strut.length))
   motor: {type: actuator, joint: hub, effort: drive}
   tyre:
     type: tyre
