@@ -77,9 +77,12 @@ func (r report) counts(e *coords.Equations, s *core.System) {
 		rates = append(rates, c.Velocity, c.Bias)
 	}
 	r.line("    %-24s %12s %12s", "", "before", "after")
-	row := func(name string, expressions []sym.Expr) {
+	show := func(name string, expressions []sym.Expr) {
 		written, shared := sym.Operations(expressions...)
 		r.line("    %-24s %12.7g %12d", name, written, shared)
+	}
+	row := func(name string, expressions []sym.Expr) {
+		show(name, expressions)
 		all = append(all, expressions...)
 	}
 	row("mass matrix", stencil.Each(len(e.Mass), func(i int) sym.Expr { return e.Mass[i].Value }))
@@ -98,7 +101,7 @@ func (r report) counts(e *coords.Equations, s *core.System) {
 		row("torn and sampled values", held)
 	}
 	row("outputs", e.Outputs)
-	row("all together", all)
+	show("all together", all)
 
 	r.line("\nThe same by kind")
 	r.line("    %-24s %12s %12s", "", "initial", "optimised")
