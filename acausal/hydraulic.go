@@ -110,8 +110,9 @@ func cylinder(d draft) {
 	d.Define("stop", "stop_stiffness*(extension - inside)*max(1 + stop_damping*speed*sign(extension - inside), 0)")
 	d.Define("force", "area_a*pressure_a - area_b*pressure_b - damping*speed - stop")
 	d.Define("leak", "leakage*(pressure_a - pressure_b)")
-	d.chamber("_a", "(dead_volume + area_a*inside)", "(dead_volume + area_a*stroke)", "a.flow - area_a*speed - leak")
+	// The later start value gives way, so a force at the start is carried by a.
 	d.chamber("_b", "(dead_volume + area_b*(stroke - inside))", "(dead_volume + area_b*stroke)", "b.flow + area_b*speed + leak")
+	d.chamber("_a", "(dead_volume + area_a*inside)", "(dead_volume + area_a*stroke)", "a.flow - area_a*speed - leak")
 	d.equations(
 		"pressure_a = a.pressure", "pressure_b = b.pressure", "speed = der(rod.position) - der(housing.position)",
 		"rod.force = -force", "housing.force = force",

@@ -137,3 +137,40 @@ outputs: {p: ram.pressure_a}`)
 	// At t = 1 s the piston is back, and goes on to squeeze the oil.
 	assert.InEpsilon(t, 1.5e9*math.Log(0.55/(0.55-0.1/math.Pi)), r.to(1.5).get("p"), 2e-3)
 }
+
+func TestInitialConditionsSetPressuresAndOpenNoVoid(t *testing.T) {
+	r := start(t, `
+components:
+  feed: {type: flow_source, flow: 1e-3, port: first.port}
+  first: {type: volume, volume: 2e-3}
+  check: {type: relief_valve, cracking: 0, leakage: 1e-30, a: first.port, b: second.port}
+  second: {type: volume, volume: 2e-3}
+  relief: {type: relief_valve, cracking: 200e5, leakage: 1e-15, a: second.port, b: ground}
+  ram: {type: cylinder, area_a: 1e-3, area_b: 1e-3, stroke: 1, initial_extension: 0.5, rod: ground}
+connections: [[ram.a], [ram.b]]
+initial: [der(first.pressure) = 0, der(second.pressure) = 0, ram.force = 981]
+outputs: {first: first.pressure, second: second.pressure, a: ram.pressure_a, b: ram.pressure_b}`)
+	for _, time := range []float64{0, 0.1} {
+		assert.InEpsilon(t, 220e5, r.to(time).get("first"), 1e-5)
+		assert.InEpsilon(t, 210e5, r.get("second"), 1e-5)
+		assert.InEpsilon(t, 981e3, r.get("a"), 1e-9)
+		assert.InDelta(t, 0, r.get("b"), 1e-9)
+	}
+}
+
+// The drained side is near zero, where the rounding of the piston's speed is all that moves its pressure.
+func TestRamAtRestOnItsStopTakesFewIterations(t *testing.T) {
+	r := start(t, `
+gravity: [0, -9.81]
+bodies: {arm: {mass: 500, rod: [[0, 3], [4, 4]]}}
+joints: {pivot: {type: revolute, bodies: [ground, arm], at: [0, 3]}}
+forces: {line: {type: spring, bodies: [ground, arm], from: [0.3, 1.7], to: [1.2, 3.15]}}
+components:
+  pump: {type: pressure_source, pressure: 200e5, port: valve.supply}
+  valve: {type: valve, opening: 1, nominal_flow: 5e-4, tank: ground, a: ram.a, b: ram.b}
+  ram: {type: cylinder, area_a: 0.012, area_b: 0.008, stroke: 0.8, initial_extension: 0.79, damping: 2e5, rod: line}
+outputs: {a: ram.pressure_a, b: ram.pressure_b}`)
+	assert.InEpsilon(t, 200e5, r.to(3).get("a"), 1e-6)
+	assert.InDelta(t, 0, r.get("b"), 100)
+	assert.Zero(t, r.Stats().Capped)
+}

@@ -1,8 +1,11 @@
 package formulation
 
 import (
+	"cmp"
+
 	"mbs/internal/penalty"
 	"mbs/internal/stencil"
+	"mbs/model/mechanism"
 	"mbs/sym"
 )
 
@@ -13,7 +16,7 @@ const (
 	// With an exact tangent, a change of 3e-4 leaves an error of its square.
 	quadraticChange  = 3e-4
 	negligibleChange = 1e-11
-	// A state below this, in SI units, is judged as if it had this size.
+	// A state below this share of its scale is judged as if it had this size.
 	leastState = 1e-3
 	// The first change is about the integrator's own error. A later one this
 	// much smaller leaves an error far below it.
@@ -59,7 +62,7 @@ type judge struct {
 	limit          int
 	done, refactor sym.Expr
 	count          sym.Expr
-	// change judges states by their own size; rough counts small ones in SI units.
+	// change judges states by their own size; rough counts small ones by their scale.
 	change, rough, gap sym.Expr
 	first, last, share sym.Expr
 	search             *search
@@ -90,6 +93,11 @@ func below(square sym.Expr, bound float64) sym.Expr {
 	return sym.LessEqual(square, sym.Const(bound*bound))
 }
 
+// squareFloor returns the square of a share of a state's typical size.
+func squareFloor(x mechanism.State, share float64) sym.Expr {
+	return sym.Const(share * cmp.Or(x.Scale, 1)).Square()
+}
+
 func (j *judge) measure() {
 	n, b, e := j.n, j.n.Builder, j.n.Equations
 	reach := n.Size.Square().Scale(0.25).Square()
@@ -97,10 +105,11 @@ func (j *judge) measure() {
 	states := func(least float64) sym.Expr {
 		var terms []sym.Expr
 		for i := len(e.Position); i < len(e.Velocity); i++ {
-			if e.Mechanism.States[i-len(e.Position)].Follows {
+			state := e.Mechanism.States[i-len(e.Position)]
+			if state.Follows {
 				continue
 			}
-			size := e.Velocity[i].Square().Add(n.Before.Velocity[i].Square()).Add(sym.Const(least * least))
+			size := e.Velocity[i].Square().Add(n.Before.Velocity[i].Square()).Add(squareFloor(state, least))
 			terms = append(terms, n.change[i].Square().Div(size))
 		}
 		return sym.Sum(terms...).Mul(j.cv.Square()).Scale(1 / float64(max(len(terms), 1)))

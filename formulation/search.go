@@ -83,7 +83,7 @@ func (s *search) fidelity(change []sym.Expr) sym.Expr {
 	square := func(x []sym.Expr) sym.Expr {
 		terms := []sym.Expr{penalty.Relative(e, x).Mul(n.Size.Square())}
 		for i := len(e.Position); i < len(e.Velocity); i++ {
-			terms = append(terms, x[i].Square().Div(n.Before.Velocity[i].Square().Add(d[i].Mul(n.Size).Square()).Add(sym.Const(leastState*leastState))))
+			terms = append(terms, x[i].Square().Div(n.Before.Velocity[i].Square().Add(d[i].Mul(n.Size).Square()).Add(squareFloor(e.Mechanism.States[i-len(e.Position)], leastState))))
 		}
 		return sym.Sum(terms...)
 	}

@@ -120,6 +120,7 @@ func (s *System) isBetterName(i, than int) bool {
 }
 
 func (s *System) inherit(kept, gone *unknown, sign float64) {
+	kept.Scale = max(kept.Scale, gone.Scale)
 	if kept.Guess.IsZero() {
 		kept.Guess = gone.Guess.Scale(sign)
 	}

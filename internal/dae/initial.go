@@ -29,16 +29,25 @@ func (x *solution) start(states []int) (values []sym.Expr, roots []Root) {
 		}
 		return taken
 	}
+	named := map[int]bool{}
 	for _, e := range x.Initial {
+		for _, u := range x.incidence(e.Residual) {
+			for ; u != none; u = x.unknowns[u].lower {
+				named[u] = true
+			}
+		}
 		if e.Residual = x.inSolvedUnknowns(e.Residual); !offer(e) {
 			spare = append(spare, e)
 		}
 	}
 	plain := len(x.Initial) == 0
-	for u, v := range x.unknowns {
-		if v.hasStart && !x.isAlias(u) {
-			taken := offer(Equation{Label: v.Label, Residual: v.symbol.Sub(x.inSolvedUnknowns(x.aliasFree(v.start)))})
-			plain = plain && taken == x.given[u] && !(taken && x.involves(v.start))
+	// The first start to give way to der(x) = 0 is that of x.
+	for _, last := range []bool{false, true} {
+		for u, v := range x.unknowns {
+			if v.hasStart && !x.isAlias(u) && named[u] == last {
+				taken := offer(Equation{Label: v.Label, Residual: v.symbol.Sub(x.inSolvedUnknowns(x.aliasFree(v.start)))})
+				plain = plain && taken == x.given[u] && !(taken && x.involves(v.start))
+			}
 		}
 	}
 	// A start that names another state, as a filter's names its input, must not move that one.
@@ -86,6 +95,10 @@ func (s *System) checkSpare(e Equation, residual sym.Expr) {
 	holds := sym.LessEqual(sym.Abs(residual), sym.Const(1e-9*size+1e-12))
 	if s.nominal(holds) == 0 {
 		labels := s.unknownLabels(s.incidence(e.Residual))
+		if !s.involves(residual) && s.varies(residual) && len(labels) == 0 {
+			fail([]Label{e.Label}, "the initial condition %.80q sets no state of the components; "+
+				"set a joint's position and speed by the joint's own names, and in place of its acceleration give the force that holds it", e.Name)
+		}
 		fail([]Label{e.Label}, "the initial condition %.80q contradicts the equations of %s, or an earlier condition: what it sets is not free",
 			e.Name, cmp.Or(parts(labels), "the components"))
 	}

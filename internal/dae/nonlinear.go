@@ -21,6 +21,7 @@ type Root struct {
 	Position, Names, Parts string
 	// Values are held symbols, which start at Guesses.
 	Values, Guesses []sym.Expr
+	Scales          []float64
 	// Residuals are zero at the root, and Next is Newton's step towards it.
 	Residuals, Next []sym.Expr
 	// Exact says that Next is the root nearest to Values.
@@ -36,6 +37,7 @@ func (x *solution) iterate(l *loop, formulas map[int]sym.Expr) {
 		v := &x.unknowns[u]
 		held[v.symbol] = x.Held(v.Name)
 		l.root.Values, l.root.Guesses = append(l.root.Values, held[v.symbol]), append(l.root.Guesses, x.first(u))
+		l.root.Scales = append(l.root.Scales, v.Scale)
 		x.loopOf[u] = l
 	}
 	x.refuseOpaque(l)

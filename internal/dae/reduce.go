@@ -21,6 +21,7 @@ type Reduced struct {
 type State struct {
 	Label
 	Symbol, Initial, Rate sym.Expr
+	Scale                 float64
 }
 
 // Formula is Symbol = Value. For an unknown that is torn, Value is the residual that it zeroes.
@@ -67,7 +68,7 @@ func (s *System) Reduce(use func(*Reduced)) (err error) {
 	initial, initialRoots := x.start(states)
 	for k, u := range states {
 		v := s.unknowns[u]
-		r.States = append(r.States, State{v.Label, v.symbol, initial[k], x.resolve(s.unknowns[v.higher].symbol)})
+		r.States = append(r.States, State{v.Label, v.symbol, initial[k], x.resolve(s.unknowns[v.higher].symbol), v.Scale})
 	}
 	r.Roots, r.InitialRoots, r.Resolve, r.Formulas = x.roots(), initialRoots, x.resolve, x.listing()
 	r.Counts.Aliases, r.Counts.Differentiated, r.Counts.Blocks = r.Counts.Equations-left, len(s.Equations)-left, x.sizes

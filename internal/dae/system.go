@@ -27,6 +27,8 @@ type Variable struct {
 	Label
 	// Guess is where Newton's method begins, and depends on no unknown.
 	Guess sym.Expr
+	// Scale is a typical size, or zero for 1. Rounding is judged against it when the value is small.
+	Scale float64
 	// Potential is set for the across variable of a port, and names its kind, such as "voltage".
 	Potential string
 	// OfPort marks a variable that gives way to a declared one when a state is named.

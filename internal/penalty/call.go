@@ -1,6 +1,7 @@
 package penalty
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -66,7 +67,7 @@ func FindRoot(b *program.Builder, root mechanism.Root) {
 	within := func(bound, least float64) sym.Expr {
 		all := one
 		for i := range z {
-			all = all.Mul(sym.LessEqual(sym.Abs(change[i]), sym.Abs(z[i]).Add(sym.Const(least)).Scale(bound)))
+			all = all.Mul(sym.LessEqual(sym.Abs(change[i]), sym.Abs(z[i]).Add(sym.Const(least*cmp.Or(root.Scales[i], 1))).Scale(bound)))
 		}
 		return all
 	}

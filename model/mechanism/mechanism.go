@@ -252,6 +252,8 @@ type State struct {
 	Internal bool
 	// Network marks one of the components' equations. These come last.
 	Network bool
+	// Scale is a typical size, or zero for 1. Rounding is judged against it when the value is small.
+	Scale float64
 	// Weight, unless it is zero, says that dashpots give the slopes of Weight·Rate. It is of parameters.
 	Weight sym.Expr
 	// Follows marks a state that is solved once the motion is, as Rate is linear in it.

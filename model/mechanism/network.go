@@ -106,7 +106,7 @@ func (r *resolver) solveNetwork() {
 			r.context = context{at: Source{"state", x.Name, x.Position}}
 			r.admitSolved(x.Rate)
 			r.admit(x.Initial, inLoads&^usesFunction)
-			r.States = append(r.States, State{Source: r.at, Value: x.Symbol, Initial: x.Initial, Rate: x.Rate, Network: true})
+			r.States = append(r.States, State{Source: r.at, Value: x.Symbol, Initial: x.Initial, Rate: x.Rate, Network: true, Scale: x.Scale})
 		}
 		r.Roots, r.InitialRoots = r.roots(solved.Roots, inLoads), r.roots(solved.InitialRoots, inLoads&^usesFunction)
 		r.Network = describeNetwork(written, solved)
@@ -171,7 +171,7 @@ func (r *resolver) roots(solved []dae.Root, allowed uses) []Root {
 			r.admitSolved(e)
 			r.admit(e, allowed)
 		}
-		roots[i] = Root{Source: r.at, Values: x.Values, Guesses: x.Guesses, Residuals: x.Residuals, Next: x.Next, Exact: x.Exact}
+		roots[i] = Root{Source: r.at, Values: x.Values, Guesses: x.Guesses, Scales: x.Scales, Residuals: x.Residuals, Next: x.Next, Exact: x.Exact}
 	}
 	return roots
 }

@@ -64,8 +64,11 @@ func (r *resolver) addPort(d domain, label dae.Label) int {
 		return dae.Variable{Label: dae.Label{Name: label.Name + "." + name, Owner: label.Owner, Position: label.Position}, OfPort: true}
 	}
 	across := variable(d.across)
-	if across.Potential = d.potential; d.name == "thermal" {
+	switch across.Potential = d.potential; d.name {
+	case "thermal":
 		across.Guess = sym.Const(293.15)
+	case "hydraulic":
+		across.Scale = 1e5
 	}
 	r.ports = append(r.ports, port{domain: d, Label: label, acrossSymbol: r.network.Add(across), throughSymbol: r.network.Add(variable(d.through))})
 	return len(r.ports) - 1

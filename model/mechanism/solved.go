@@ -8,6 +8,7 @@ type Root struct {
 	Source
 	Values  []sym.Expr // variables
 	Guesses []sym.Expr // of what a constraint may depend on
+	Scales  []float64  // as a State's
 	// Residuals are zero at the root, and Next is Newton's step towards it. Both depend
 	// on Values, on earlier roots, and on what a load may.
 	Residuals, Next []sym.Expr
