@@ -101,6 +101,11 @@ func (f *cosimFlags) run(cmd *cobra.Command, path string) (err error) {
 		defer outliveBrokenPipe()()
 	}
 	say := sharedRemark(cmd)
+	for _, p := range file.Parts {
+		if !f.recommend && p.Step > file.Duration {
+			say("warning: %s:%d: subsystem %q: its step of %g s is longer than the run of %g s; steps are in seconds", path, p.Line, p.Name, p.Step, file.Duration)
+		}
+	}
 	rig, err := file.Load(systemfile.Host{
 		Remark:    say,
 		ReadModel: func(path string) (*model.Model, error) { return readModel(cmd, path, &modelFlags{}) },

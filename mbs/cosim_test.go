@@ -201,6 +201,7 @@ func TestCosimKeepsRowsWhenAPeerFailsOrItIsInterrupted(t *testing.T) {
 func TestCosimWarnsAndRecommends(t *testing.T) {
 	path := coupledSystem(t, "system.yaml", "scheme: slowest-first, order: 2", "scheme: jacobi, order: 0", "step: 1e-4", "step: 1e-3", "mass: 1.2", "damping: 0")
 	require.Contains(t, succeed(t, "cosim", path, "--duration", "1").stderr, "warning: ")
+	require.Contains(t, succeed(t, "cosim", path, "--duration", "0.001").stderr, `:6: subsystem "arm": its step of 0.002 s is longer than the run`)
 	violent := call(t, "cosim", coupledSystem(t, "system.yaml", "step: 2e-3", "step: 0.05"))
 	require.Equal(t, failure, violent.status)
 	require.Regexp(t, `^mbs: warning: by t = 0\.\d+ s the coupling`, violent.stderr, "it diverges within 20 steps")

@@ -26,7 +26,7 @@ func client(t testing.TB, tool, script, address string) *exec.Cmd {
 }
 
 // Each script dials five times: as the pilot, as the spring, as the pendulum's master,
-// as a function that fails, and as the master of another master.
+// as a function that fails, and as the master of another master. A misuse costs no connection.
 var scripts = map[string]string{
 	"python3": `
 import mbs_remote
@@ -40,13 +40,16 @@ dial().serve(["angle"], ["target"], pilot)
 dial().serve_function(lambda x, v: [-4*x - 0.5*v], 2, 1)
 with dial() as connection:
     arm = connection.subsystem()
-    arm.advance(0.1)
+    try: connection.serve(["u"], [], pilot, defaults={"v": 1})
+    except ValueError: arm.advance(0.1)
     print(arm.inputs[0], arm.outputs[4], arm.step, "%.17g" % arm.advance(0.2, {"target": [1, 2, 3]})["rate"])
     try: arm.advance(0.1)
+    except mbs_remote.PeerError: pass
+    try: arm.advance(0.3)
     except mbs_remote.PeerError as error: print(error)
 try: dial().serve_function(lambda x: [].pop(), 1, 1)
 except IndexError: pass
-try: dial().subsystem()
+try: mbs_remote.dial("127.0.0.1:PORT", timeout=120).subsystem()
 except mbs_remote.PeerError as error: print(error)
 `,
 	"octave-cli": `
@@ -56,13 +59,16 @@ function [y, s] = pilot(t, u, s)
 end
 peer = dial(); peer.serve({'angle'}, {'target'}, @pilot, [0 0]);
 peer = dial(); peer.serve_function(@(x) -4*x(1) - 0.5*x(2), 2, 1);
-arm = dial(); arm.subsystem(); arm.advance(0.1);
+arm = dial();
+try, arm.advance(0.1); catch, arm.subsystem(); end
+try, arm.advance([0.1 0.2]); catch, end
+try, arm.advance(0.1, 1i); catch, arm.advance(0.1); end
 y = arm.advance(0.2, [1 2 3]);
 printf('%s %s %g %.17g\n', arm.inputs{1}, arm.outputs{5}, arm.step, y(2));
 try, arm.advance(0.1); catch problem, disp(problem.message); end
 peer = dial();
 try, peer.serve_function(@(x) x(error('empty list')), 1, 1); catch, end
-peer = dial();
+peer = mbs_remote('127.0.0.1:PORT', '127.0.0.1', 120);
 try, peer.subsystem(); catch problem, disp(problem.message); end
 `,
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"mbs/cosim"
 )
 
 // The bound is the thesis's for its own kart. The pitch itself is some twenty times as large.
@@ -26,6 +28,23 @@ func TestKartPitchAtARatioOf100(t *testing.T) {
 	assert.Greater(t, slices.Max(reference.watched), 0.5, "the nose must rise under power")
 	assert.True(t, coarse.distance(reference) < 0.04, coarse.distance(reference))
 	assert.False(t, coarse.residual.Warned)
+}
+
+// The linkage steps at 1 ms and exchanges every 10 ms. Cubics extrapolated on both sides overshoot once the clutch grips.
+func TestIndicatorTellsAnUnstableDrive(t *testing.T) {
+	linkage, err := newFourBar(10)
+	require.NoError(t, err)
+	for way, unstable := range map[cosim.Trial]bool{coupling: false, {Scheme: cosim.Jacobi, Order: 3}: true} {
+		system, err := linkage.system(10)
+		require.NoError(t, err)
+		system.Parts[2].Step = 0.01
+		master, err := cosim.New(way.Apply(system), cosim.Options{Scheme: way.Scheme})
+		require.NoError(t, err)
+		if err := master.AdvanceTo(t.Context(), 4); !unstable {
+			require.NoError(t, err)
+		}
+		assert.Equal(t, unstable, master.Residuals()[0].Warned, master.Residuals())
+	}
 }
 
 func TestJSON(t *testing.T) {

@@ -43,7 +43,7 @@ func (r *report) kart(kart drive) error {
 	}
 	reference, last := runs[0], runs[len(runs)-1]
 	for i, run := range runs {
-		r.printf("%6g %9.3f %8.1f %16.5f %10.1e\n", stepRatios[i], run.seconds, reference.seconds/run.seconds, run.distance(reference), run.residual.Share)
+		r.printf("%6g %9.3f %8.1f %16.2g %10.1e\n", stepRatios[i], run.seconds, reference.seconds/run.seconds, run.distance(reference), run.residual.Share)
 	}
 	miss := make([]float64, len(last.t))
 	for i := range miss {

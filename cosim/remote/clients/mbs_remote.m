@@ -28,13 +28,20 @@ classdef mbs_remote < handle
     peer = '';
     timeout = 10;
     octave = false;
+    leads = false;
   end
 
   methods
     function self = mbs_remote(port, host, timeout)
-      % Dials a port, by default on 127.0.0.1 and with a time-out of 10 s.
+      % Dials a port, by default on 127.0.0.1 and with a time-out of 10 s. The port may be 'HOST:PORT', as mbs prints it.
       if nargin < 2, host = '127.0.0.1'; end
       if nargin > 2, self.timeout = timeout; end
+      if ischar(port)
+        colon = max([0 find(port == ':')]);
+        if colon > 1, host = port(1:colon-1); end
+        port = str2double(port(colon+1:end));
+      end
+      if ~isscalar(port) || ~any(port == 0:65535), error('mbs:usage', 'write PORT or HOST:PORT, with a port up to 65535'); end
       self.peer = sprintf('%s:%d', host, port);
       self.octave = exist('OCTAVE_VERSION', 'builtin') ~= 0;
       if ~self.octave
@@ -46,7 +53,7 @@ classdef mbs_remote < handle
       try
         connect(self.link, struct('addr', host, 'port', port));
       catch problem
-        self.fail(['cannot be reached: ' problem.message]);
+        self.fail(['cannot be reached: ' problem.message '; start the side that listens first']);
       end
     end
 
@@ -69,17 +76,20 @@ classdef mbs_remote < handle
       self.defaults = numbers(2:end)';
       self.inputs = names(1:counts(1));
       self.outputs = names(counts(1) + (1:counts(2)));
+      self.leads = true;
     end
 
     function y = advance(self, t, u)
       % Runs to t seconds, and returns a column of outputs. Row i of u holds the coefficients of
       % input i in the time since this call's start, the constant first. Without u, the defaults apply.
       if nargin < 3, u = self.defaults; end
-      if size(u, 1) ~= numel(self.inputs) || size(u, 2) > 4
-        error('mbs:usage', 'u needs %d rows of at most 4 coefficients', numel(self.inputs));
+      if ~self.leads, error('mbs:usage', 'call subsystem before advance'); end
+      if ~isscalar(t) || ~isreal(t), error('mbs:usage', 't must be one real number'); end
+      if size(u, 1) ~= numel(self.inputs) || size(u, 2) > 4 || ~isreal(u)
+        error('mbs:usage', 'u needs %d rows of at most 4 real coefficients', numel(self.inputs));
       end
       p = zeros(4, numel(self.inputs));
-      p(1:size(u, 2), :) = u';
+      p(1:size(u, 2), :) = double(u');
       self.post(2, typecast([double(t) p(:)'], 'uint8'));
       y = typecast(self.receive(4, 8*numel(self.outputs)), 'double')';
     end
@@ -92,7 +102,7 @@ classdef mbs_remote < handle
       self.greet(2, 1);
       names = unicode2native(sprintf('%s\n', inputs{:}, outputs{:}), 'UTF-8');
       counts = uint32([numel(inputs) numel(outputs)]);
-      self.post(1, [typecast(counts, 'uint8') typecast([step nan(1, numel(inputs))], 'uint8') names]);
+      self.post(1, [typecast(counts, 'uint8') typecast([double(step) nan(1, numel(inputs))], 'uint8') names]);
       self.answer(2, 8 + 32*numel(inputs), numel(outputs), @(x, s) advance(x(1), reshape(x(2:end), 4, [])', s), state);
     end
 

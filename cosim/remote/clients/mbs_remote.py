@@ -25,8 +25,15 @@ class PeerError(Exception):
 
 
 def dial(port, host="127.0.0.1", timeout=10.0):
-    """Connects to a peer that listens. The time-out is in s, or None."""
-    return Connection(socket.create_connection((host, port), timeout), timeout)
+    """Connects to a peer that listens. The port may be "HOST:PORT", as mbs prints it. The time-out is in s, or None."""
+    named, _, port = str(port).strip().rpartition(":")
+    host = named.strip("[]") or host
+    if not port.isdecimal() or int(port) > 65535:
+        raise ValueError("%r is not a port; write PORT or HOST:PORT, with a port up to 65535" % port)
+    try:
+        return Connection(socket.create_connection((host, int(port)), timeout), timeout)
+    except OSError as error:
+        raise PeerError("peer %s:%s cannot be reached: %s; start the side that listens first" % (host, port, error)) from None
 
 
 def listen(port, host="127.0.0.1", timeout=10.0, ready=None):
@@ -59,9 +66,10 @@ class Connection:
         connected.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connected.settimeout(timeout)
         self._socket, self._timeout, self._buffer = connected, timeout, bytearray()
-        self._peer = "%s:%d" % connected.getpeername()[:2]
+        self._peer, self._failure = "%s:%d" % connected.getpeername()[:2], None
 
     def close(self):
+        self._failure = self._failure or "is no longer connected"
         self._socket.close()
 
     def __enter__(self):
@@ -85,6 +93,9 @@ class Connection:
         def compute(numbers):
             return advance(numbers[0], [numbers[i:i + 4] for i in range(1, len(numbers), 4)])
 
+        for name in defaults or {}:
+            if name not in inputs:
+                raise ValueError("the default %r belongs to no input; choose from %s" % (name, inputs))
         self._greet(SUBSYSTEM, MASTER)
         numbers = [step] + [(defaults or {}).get(name, math.nan) for name in inputs]
         names = "".join(name + "\n" for name in [*inputs, *outputs]).encode()
@@ -123,8 +134,10 @@ class Connection:
         return True
 
     def _fail(self, reason):
+        """Raises the connection's first failure."""
+        self._failure = self._failure or reason
         self.close()
-        raise PeerError("peer %s %s" % (self._peer, reason)) from None
+        raise PeerError("peer %s %s" % (self._peer, self._failure)) from None
 
     def _greet(self, own, wanted):
         self._write(struct.pack("<4sHH", b"MBSC", 1, own))
