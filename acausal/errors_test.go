@@ -57,8 +57,9 @@ components:
   supply: {type: voltage_source, voltage: 1, n: ground}
   c: {type: capacitor, C: 1, p: supply.p, n: ground}
 initial: [c.v = 2]`: {"test.yaml:5", "c.v = 2", "contradicts"},
-	discs + `components: {rotor: {type: inertia, J: 1, flange: first}}
-initial: [der(rotor.speed) = 0]`: {"der(rotor.speed) = 0", "give the force"},
+	discs + `variables: [speed]
+equations: [speed = der(first.angle)]
+initial: [der(speed) = 0]`: {"der(speed) = 0", "give the force"},
 	`components: {load: {type: resister, R: 1}}`:                                       {"test.yaml:1", `"load"`, `"resistor"`},
 	`components: {load: {R: 1}}`:                                                       {`"load"`, `"type" is missing`},
 	`components: {load: {type: resistor, p: ground, n: ground}}`:                       {`"load"`, `"R" is missing`},

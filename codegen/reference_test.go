@@ -54,3 +54,16 @@ func TestOtherMethods(t *testing.T) {
 		t.Run(name, func(t *testing.T) { checkCase(t, toolchain.C("-O0"), c, options) })
 	}
 }
+
+func TestComponents(t *testing.T) {
+	system := compile(t, testkit.Path("acausal", "testdata", "drive.yaml"), mbs.Options{})
+	resistance := float64(slices.Index(system.Summary().Parameters, "lead.R"))
+	script := []command{{steps, 0}, {steps, 25}, {setInput, 0, -1}, {stepTo, 0.1005}, {setParameter, resistance, 2}, {steps, 50}, {reset}, {steps, 50}}
+	want := follow(t, system.NewSimulator(), script)
+	for _, tools := range languages() {
+		t.Run(tools.Name, func(t *testing.T) {
+			got, _ := drive(t, tools, system, nil, script)
+			agree(t, want, got, len(script))
+		})
+	}
+}

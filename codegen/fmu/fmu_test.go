@@ -56,8 +56,11 @@ func strictCompiler(t *testing.T) []string {
 
 func TestFMPyValidatesAndSimulates(t *testing.T) {
 	compiler := strictCompiler(t)
-	for _, c := range testkit.Cases(t) {
-		if !slices.Contains([]string{"double-four-bar", "motor-pendulum", "andrews"}, c.Name) {
+	cases := testkit.Cases(t)
+	wired := cases[slices.IndexFunc(cases, func(c testkit.Case) bool { return c.Name == "motor-pendulum" })]
+	wired.Name, wired.Model = "components", testkit.Path("examples", "plants", "motor-pendulum.yaml")
+	for _, c := range append(cases, wired) {
+		if !slices.Contains([]string{"double-four-bar", "motor-pendulum", "andrews", wired.Name}, c.Name) {
 			continue
 		}
 		for _, version := range []int{2, 3} {

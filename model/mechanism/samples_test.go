@@ -15,7 +15,7 @@ import (
 func samples(t testing.TB) []string {
 	t.Helper()
 	var all []string
-	for _, pattern := range []string{"*.yaml", "pitfalls/*.yaml"} {
+	for _, pattern := range []string{"*.yaml", "pitfalls/*.yaml", "../acausal/testdata/*.yaml", "../examples/plants/hydraulic-crane.yaml"} {
 		paths, err := filepath.Glob(testkit.Path("testdata", pattern))
 		require.NoError(t, err)
 		require.NotEmpty(t, paths)

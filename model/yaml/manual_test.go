@@ -13,11 +13,13 @@ import (
 )
 
 func TestModelsInTheManualRun(t *testing.T) {
-	page, err := os.ReadFile(testkit.Path("docs", "model-format.md"))
-	require.NoError(t, err)
-	contact, err := os.ReadFile(testkit.Path("docs", "contact.md"))
-	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)```yaml(.*?)```").FindAllSubmatch(append(page, contact...), -1)
+	var pages []byte
+	for _, name := range []string{"model-format.md", "contact.md", "components.md"} {
+		page, err := os.ReadFile(testkit.Path("docs", name))
+		require.NoError(t, err)
+		pages = append(pages, page...)
+	}
+	blocks := regexp.MustCompile("(?s)```yaml(.*?)```").FindAllSubmatch(pages, -1)
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
 		m, err := yaml.Parse("manual", block[1])

@@ -144,6 +144,10 @@ func fill(v reflect.Value, count *int, nested bool) {
 		}
 		if m, ok := v.Addr().Interface().(*model.Model); ok {
 			m.Functions, m.InitialConditions[0].Name, m.Shapes[0].Folder = nil, "", ""
+			m.Equations[0].Name, m.Requirements[0].Name = "", ""
+			if nested {
+				m.Types = nil
+			}
 		}
 	}
 }
@@ -173,7 +177,7 @@ func TestFormatRefusesGoFunctions(t *testing.T) {
 func FuzzRoundTrip(f *testing.F) {
 	paths, err := filepath.Glob(testkit.Path("testdata", "*.yaml"))
 	require.NoError(f, err)
-	for _, path := range paths {
+	for _, path := range append(paths, testkit.Path("acausal", "testdata", "drive.yaml")) {
 		text, err := os.ReadFile(path)
 		require.NoError(f, err)
 		f.Add(text)
