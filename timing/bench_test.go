@@ -3,12 +3,20 @@ package timing_test
 import (
 	"fmt"
 	"io"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 )
 
-// BenchmarkTasks runs the nodes of addNode for 10 ms an operation.
+func liveMemory() float64 {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return float64(m.HeapAlloc + m.StackInuse)
+}
+
+// BenchmarkTasks runs the nodes of addNode for 10 ms an operation, and reports how much the live memory grew over the whole run.
 func BenchmarkTasks(b *testing.B) {
 	for _, nodes := range []int{1, 1000} {
 		for _, streamed := range []bool{false, true} {
@@ -21,7 +29,7 @@ func BenchmarkTasks(b *testing.B) {
 					addNode(w)
 				}
 				require.NoError(b, w.Run(200*ms))
-				before := w.Events()
+				before, memory := w.Events(), liveMemory()
 				b.ReportAllocs()
 				for b.Loop() {
 					if err := w.Run(w.Now() + 10*ms); err != nil {
@@ -29,6 +37,7 @@ func BenchmarkTasks(b *testing.B) {
 					}
 				}
 				b.ReportMetric(float64(w.Events()-before)/b.Elapsed().Seconds(), "events/s")
+				b.ReportMetric((liveMemory()-memory)/1024, "KiB-grown")
 			})
 		}
 	}

@@ -188,6 +188,11 @@ func TestBadSettings(t *testing.T) {
 	kernel := func(o timing.KernelOptions) func() {
 		return func() { w.NewKernel(o).NewTask(timing.TaskOptions{Name: "a", Period: ms}, work(1)) }
 	}
+	softServer := func(policy timing.Policy) func() {
+		return func() {
+			w.NewKernel(timing.KernelOptions{Policy: policy}).NewServer(timing.ServerOptions{Budget: ms, Period: ms})
+		}
+	}
 	transfer := func(numerator []float64, denominator ...float64) func() {
 		return func() { w.NewTransferFunction(timing.PlantOptions{Step: ms}, numerator, denominator).Input("u")(1) }
 	}
@@ -205,9 +210,9 @@ func TestBadSettings(t *testing.T) {
 		{"within a run", func() { w.At(0, func() { _ = w.Run(ms) }) }},
 		{"name is taken", kernel(timing.KernelOptions{Name: "kernel"})},
 		{"has no writer", func() { assert.Error(t, w.Stream(nil).Close()) }},
-		{"would have no effect", func() {
-			w.NewKernel(timing.KernelOptions{}).NewServer(timing.ServerOptions{Budget: ms, Period: ms})
-		}},
+		{"would have no effect", softServer(nil)},
+		{"would have no effect", softServer(timing.RateMonotonic)},
+		{"would have no effect", softServer(timing.DeadlineMonotonic)},
 		{"ClockDrift is NaN", kernel(timing.KernelOptions{ClockDrift: math.NaN()})},
 		{"ContextSwitch is -1ns", kernel(timing.KernelOptions{ContextSwitch: -1})},
 		{"needs a Battery", kernel(timing.KernelOptions{Power: math.Sqrt})},

@@ -29,12 +29,11 @@ type KernelOptions struct {
 
 // Kernel is one processor with a preemptive scheduler. Periods, deadlines, sleeps and timers follow its own clock.
 type Kernel struct {
-	world    *World
-	options  KernelOptions
-	noPolicy bool // was given
-	named    names
-	ready    []*Task // in the order that settles ties
-	doomed   []*Task // killed, but not yet unwound
+	world   *World
+	options KernelOptions
+	named   names
+	ready   []*Task // in the order that settles ties
+	doomed  []*Task // killed, but not yet unwound
 
 	running *Task
 	since   time.Duration // up to which the running job has been charged
@@ -51,12 +50,11 @@ type Kernel struct {
 // NewKernel adds a computer to the world.
 func (w *World) NewKernel(options KernelOptions) *Kernel {
 	options.Name = w.NewGroup("kernel", options.Name)
-	noPolicy := options.Policy == nil
-	if noPolicy {
+	if options.Policy == nil {
 		options.Policy = FixedPriority
 	}
 	options.Inputs, options.Outputs = slices.Clone(options.Inputs), slices.Clone(options.Outputs)
-	k := &Kernel{world: w, options: options, noPolicy: noPolicy, speed: 1, named: names{}}
+	k := &Kernel{world: w, options: options, speed: 1, named: names{}}
 	k.dispatcher, k.slice = w.newAlarm(dispatching, k.dispatch), w.newAlarm(finishing, k.endSlice)
 	switch {
 	case !(math.Abs(options.ClockDrift) <= 0.5):

@@ -1,6 +1,10 @@
 package timing
 
-import "cmp"
+import (
+	"cmp"
+	"reflect"
+	"slices"
+)
 
 // Policy ranks a job: the smallest rank runs. Equals run in the order in which they became ready, and never preempt.
 // It is asked anew whenever the kernel chooses, and must change nothing. Interrupts come before all ranks.
@@ -23,6 +27,13 @@ func EarliestDeadline(j *Job) int64 {
 		return int64(s.deadline)
 	}
 	return int64(j.deadline)
+}
+
+// ignoresServers reports whether p is one of the fixed policies above. The user's own may call EarliestDeadline.
+func (p Policy) ignoresServers() bool {
+	return slices.ContainsFunc([]Policy{FixedPriority, RateMonotonic, DeadlineMonotonic}, func(fixed Policy) bool {
+		return reflect.ValueOf(p).Pointer() == reflect.ValueOf(fixed).Pointer()
+	})
 }
 
 type urgency struct {

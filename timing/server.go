@@ -40,7 +40,7 @@ func (k *Kernel) NewServer(options ServerOptions) *Server {
 		k.poke()
 	})
 	s.SetBandwidth(options.Budget, options.Period)
-	if k.noPolicy && !options.Hard {
+	if k.options.Policy.ignoresServers() && !options.Hard {
 		k.failf("server %q would have no effect: set the kernel's Policy to EarliestDeadline", name)
 	}
 	return s

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// Stream writes a trace as it happens, in the JSON Trace Event Format that Perfetto and Chrome open.
+// Stream writes a trace as it happens, in the JSON Trace Event Format that Perfetto reads.
 // A group is a process, a track's spans and marks are on a thread, and its values are a counter.
 type Stream struct {
 	world  *World

@@ -26,6 +26,7 @@ const (
 
 func newWorld(t testing.TB) *timing.World {
 	w := timing.NewWorld(1)
+	w.SetPatience(10 * time.Minute)
 	t.Cleanup(w.Close)
 	return w
 }

@@ -19,6 +19,9 @@ func (r result) String() string {
 	for _, s := range r.Routes {
 		text += fmt.Sprintf("%4d arrived via %v, from %.3f to %.3f s\n", s.Messages, s.Via, s.First, s.Last)
 	}
+	if len(r.Lost) == 0 {
+		return text + "None was lost"
+	}
 	return text + fmt.Sprintf("%4d were lost, sent at %.4g s", len(r.Lost), r.Lost)
 }
 

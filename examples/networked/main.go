@@ -20,6 +20,9 @@ import (
 )
 
 func (r result) String() string {
+	if r.Commands == 0 {
+		return fmt.Sprintf("No command reached the actuator; %d frames lost", r.FramesLost)
+	}
 	return fmt.Sprintf("%d commands, %.2f ms after their samples on average and %.2f ms at worst\nSquared error %.3g, %d frames lost",
 		r.Commands, r.MeanLatencyMS, r.WorstLatencyMS, r.SquaredError, r.FramesLost)
 }

@@ -24,6 +24,9 @@ const (
 )
 
 func compile(name string) (*mbs.System, error) {
+	if name != "car" && name != "planar-car" {
+		return nil, fmt.Errorf("-model is %q; give car or planar-car", name)
+	}
 	m, err := vehicles.Load(name)
 	if err != nil {
 		return nil, err

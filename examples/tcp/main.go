@@ -35,6 +35,9 @@ func main() {
 		if *size < 1 || *size > 100e6 {
 			return nil, fmt.Errorf("-bytes is %d; give from 1 to 100000000", *size)
 		}
+		if *delay < 0 || *delay > time.Minute {
+			return nil, fmt.Errorf("-delay is %v; give from 0 to 1m", *delay)
+		}
 		return transfer(w, *size, *loss, *delay)
 	}}.Main()
 }

@@ -84,3 +84,26 @@ func ExampleNode_Follow() {
 	fmt.Println(air.Stats().Delivered, "delivered,", air.Stats().Lost, "lost")
 	// Output: 13 delivered, 7 lost
 }
+
+// A wall at x = 5 m takes 30 dB from a signal that crosses it, on top of the inverse square.
+func ExampleRadio() {
+	gain := func(p network.Path) float64 {
+		free := 1 / (p.Distance() * p.Distance())
+		if (p.Sender.X < 5) != (p.Receiver.X < 5) {
+			return free / 1000
+		}
+		return free
+	}
+	w := timing.NewWorld(1)
+	air := network.New[string](w, network.Config{Nodes: 3, Rate: 250e3, Protocol: network.ZigBee{Radio: network.Radio{
+		Power: network.DBm(0), Gain: gain, Places: []network.Point{{X: 0}, {X: -10}, {X: 10}},
+	}}})
+	air.Node(1).Send(network.Broadcast, 200, "hello")
+	if err := w.Run(time.Second); err != nil {
+		log.Fatal(err)
+	}
+	_, sameSide := air.Node(2).Receive()
+	_, behind := air.Node(3).Receive()
+	fmt.Println(sameSide, behind)
+	// Output: true false
+}

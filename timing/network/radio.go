@@ -60,7 +60,10 @@ func finite(x float64) bool { return x-x == 0 }
 func (p Point) finite() bool { return finite(p.X) && finite(p.Y) }
 
 func checkPower(field string, watts float64) error {
-	if !finite(watts) || watts < 0 {
+	if !finite(watts) {
+		return fmt.Errorf("the %s is %v; give a finite number of watts", field, watts)
+	}
+	if watts < 0 {
 		return fmt.Errorf("the %s is %v; give watts, such as network.DBm(%v) for a level in dBm", field, watts, watts)
 	}
 	return nil
