@@ -79,5 +79,5 @@ shapes:
   bar: {type: cylinder, body: rack, from: [1.238, -0.42, 0.3336], to: [1.238, 0.42, 0.3336], radius: 0.015, color: red}
   grip: {type: cylinder, body: handwheel, from: boss, to: boss + 0.03*(shaft - boss), radius: 0.18, color: black}
   mark: {type: sphere, body: handwheel, at: [0.51, 0.38, 1.04], radius: 0.025, color: red}
-# Unrolled, this car's factorization is too long for a processor's nearest caches.
+# Unrolled, the code that steps this car and reads its torque would crowd the processor's caches.
 simulation: {duration: 5, step: 1e-3, sample: 0.01, formulation: index3, integrator: genalpha, rho: 0.8, solver: sparse}

@@ -67,8 +67,7 @@ func TestSteadyCornering(t *testing.T) {
 		r.run(2.5)
 		v, yawRate, lateral := r.read("speed"), r.read("yaw_rate"), r.read("lateral_acceleration")
 		require.InEpsilon(t, v*yawRate, lateral, 1e-3)
-		wheel := steer / steeringRatio
-		gradient := (wheel - wheelbase*yawRate/v) / lateral * gravity / degree
+		wheel, gradient := steer/steeringRatio, understeer(r, steer)
 		t.Logf("%.2f m/s: %.3f°/g, yaw gain %.3f/s, %.3f N m per m/s²", v, gradient, yawRate/wheel, r.read("torque")/lateral)
 		assert.InEpsilon(t, 1.13, gradient, 0.15)
 		// The estimate of 2.2 has only the trails. The tyres' bore torque, RB² D ωn/v, and the weight
@@ -82,6 +81,31 @@ func TestSteadyCornering(t *testing.T) {
 			assert.InEpsilon(t, 2.2, r.read("torque")/lateral, 0.15)
 		}
 	}
+}
+
+// Without rolling resistance no tyre slips forward, and nothing but the integrator slows the car.
+func TestFreeRolling(t *testing.T) {
+	m := load(t, "car", "FL.hub.angle", "der(FL.hub.angle)")
+	m.Subassemblies[0].Include.Forces[2].Tread.Resistance = "0" // the corners share one model
+	set(t, m, "speed", 40)
+	r := start(t, m, mbs.Options{})
+	r.run(1)
+	const spin = 40 / (0.3266 - frontLoad/250000/3)
+	assert.InEpsilon(t, 40, r.read("speed"), 1e-4)
+	assert.InEpsilon(t, spin, r.read("der(FL.hub.angle)"), 2e-4)
+	assert.InEpsilon(t, spin, r.read("FL.hub.angle"), 2e-3) // a second-order rule lags by about (Ω h)²/12
+
+	steer := 0.3 * steeringRatio * (wheelbase/(40*40) + 0.002) // for 0.3 m/s²
+	r.turn(0, steer, 0.3)
+	r.run(2.5)
+	gradient := understeer(r, steer)
+	t.Logf("%.3f°/g", gradient)
+	assert.InEpsilon(t, 1.13, gradient, 0.02)
+}
+
+// understeer returns the steer angle that a steady bend takes beyond its geometry, in degrees per g.
+func understeer(r rig, steer float64) float64 {
+	return (steer/steeringRatio - wheelbase*r.read("yaw_rate")/r.read("speed")) / r.read("lateral_acceleration") * gravity / degree
 }
 
 // Wheels that cannot slip follow their own direction, whatever the speed.
