@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"strconv"
+
 	"mbs/coords"
 	"mbs/internal/compile"
 	"mbs/internal/core"
@@ -65,6 +67,14 @@ func byKind(expressions []sym.Expr) (written, shared tally) {
 	return written, shared
 }
 
+// whole gives every digit of a count that fits its column.
+func whole(n float64) string {
+	if n < 1e12 {
+		return strconv.FormatFloat(n, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(n, 'g', 4, 64)
+}
+
 func (r report) counts(e *coords.Equations, s *core.System) {
 	r.line("\nOperations before and after simplification")
 	r.line("Before, each expression is spelled out in full; after, every common part is computed once.")
@@ -79,7 +89,7 @@ func (r report) counts(e *coords.Equations, s *core.System) {
 	r.line("    %-24s %12s %12s", "", "before", "after")
 	show := func(name string, expressions []sym.Expr) {
 		written, shared := sym.Operations(expressions...)
-		r.line("    %-24s %12.7g %12d", name, written, shared)
+		r.line("    %-24s %12s %12d", name, whole(written), shared)
 	}
 	row := func(name string, expressions []sym.Expr) {
 		show(name, expressions)
@@ -107,7 +117,7 @@ func (r report) counts(e *coords.Equations, s *core.System) {
 	r.line("    %-24s %12s %12s", "", "initial", "optimised")
 	initial, optimised := byKind(all)
 	for k, name := range kindNames {
-		r.line("    %-24s %12.7g %12.7g", name, initial[k], optimised[k])
+		r.line("    %-24s %12s %12s", name, whole(initial[k]), whole(optimised[k]))
 	}
 
 	r.line("\nOperations of the program, with every branch taken and every loop run once")
