@@ -142,3 +142,36 @@ func TestAStepDoesNotAllocate(t *testing.T) {
 	testkit.NoAllocation(t, func() { err = sim.Step() })
 	require.NoError(t, err)
 }
+
+// The figures are those of the plant, not of the integrator.
+func TestTheErrorHoldsAtAShorterStep(t *testing.T) {
+	g := gains{P: 400, I: 15000, D: 0.9} // near the best
+	m, err := load()
+	require.NoError(t, err)
+	var scores []score
+	for _, step := range []float64{0, 2.5e-4} {
+		system, err := mbs.Compile(m, mbs.Options{Step: step})
+		require.NoError(t, err)
+		s, err := judge(system, g)
+		require.NoError(t, err)
+		scores = append(scores, s)
+	}
+	const tolerance = 0.03 // twice the trapezoidal rule's error of frequency, (ωh)²/12, for the shake
+	assert.InEpsilon(t, scores[1].tracking, scores[0].tracking, tolerance)
+	assert.InEpsilon(t, scores[1].current, scores[0].current, tolerance)
+}
+
+// BenchmarkStep times the steps of whole flights.
+func BenchmarkStep(b *testing.B) {
+	sim := brisk(b).NewSimulator()
+	var start mbs.State
+	sim.Save(&start)
+	for b.Loop() {
+		if sim.Time() >= duration {
+			require.NoError(b, sim.Restore(&start))
+		}
+		if err := sim.Step(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

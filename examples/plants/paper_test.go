@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"mbs"
+	"mbs/internal/testkit"
 	"mbs/model/yaml"
 )
 
@@ -132,9 +133,24 @@ func TestStewartGainsTheWorkOfItsLegs(t *testing.T) {
 	assert.InEpsilon(t, work, p.at(p.Time(), "energy")-start, 1e-3)
 }
 
+var paperModels = []string{"double-pendulum", "four-bar", "stewart"}
+
+// The steps that the benchmark times are whole ones: none gives up its iteration, or allocates.
+func TestThePapersStepConverges(t *testing.T) {
+	for _, name := range paperModels {
+		p := loadPaperModel(t, name, 0, nil)
+		require.NoError(t, p.StepTo(10))
+		assert.EqualValues(t, 1000, p.Stats().Steps, name)
+		assert.Zero(t, p.Stats().Capped, name)
+		var err error
+		testkit.NoAllocation(t, func() { err = p.Step() })
+		require.NoError(t, err)
+	}
+}
+
 // BenchmarkPaperStep times a step of 10 ms and the reading of all outputs, over each model's first 10 s.
 func BenchmarkPaperStep(b *testing.B) {
-	for _, name := range []string{"double-pendulum", "four-bar", "stewart"} {
+	for _, name := range paperModels {
 		b.Run(name, func(b *testing.B) {
 			p := loadPaperModel(b, name, 0, nil)
 			outputs := make([]float64, len(p.System().Summary().Outputs))
