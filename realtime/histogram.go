@@ -17,10 +17,10 @@ const (
 // Histogram counts durations of any size in fixed memory, in bins no wider than
 // 1/64 of their value. The zero value is empty. It is for one goroutine at a time.
 type Histogram struct {
-	counts      [bins]int64
-	count       int64
-	sum         float64
-	least, most time.Duration
+	counts [bins]int64
+	count  int64
+	sum    float64
+	most   time.Duration
 }
 
 // Bin holds Count durations, from Low to High inclusive.
@@ -34,17 +34,11 @@ func (h *Histogram) Add(d time.Duration) {
 	d = max(d, 0)
 	shift := max(bits.Len64(uint64(d))-fineBits-1, 0)
 	h.counts[shift<<fineBits+int(d>>shift)]++
-	if h.count == 0 || d < h.least {
-		h.least = d
-	}
 	h.count, h.sum, h.most = h.count+1, h.sum+float64(d), max(h.most, d)
 }
 
 // Count returns the number of durations.
 func (h *Histogram) Count() int64 { return h.count }
-
-// Min returns the shortest duration exactly, or 0 if there is none.
-func (h *Histogram) Min() time.Duration { return h.least }
 
 // Max returns the longest duration exactly, or 0 if there is none.
 func (h *Histogram) Max() time.Duration { return h.most }

@@ -27,7 +27,6 @@ func TestHistogramAgreesWithSorting(t *testing.T) {
 		exact := time.Duration(values[max(int(math.Ceil(q*float64(len(values))))-1, 0)])
 		require.GreaterOrEqual(t, h.Quantile(q), exact)
 		require.LessOrEqual(t, h.Quantile(q)-exact, exact/64)
-		require.EqualValues(t, values[0], h.Min())
 		require.EqualValues(t, values[len(values)-1], h.Max())
 		require.InDelta(t, mean, float64(h.Mean()), 1+1e-12*mean)
 		for bin := range h.Bins() {

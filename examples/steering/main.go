@@ -157,7 +157,9 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, s, os.Stdout)
-	if stop(); err != nil {
+	if stop(); errors.Is(err, context.Canceled) {
+		log.Fatal("interrupted")
+	} else if err != nil {
 		log.Fatal(err)
 	}
 }
