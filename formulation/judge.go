@@ -146,14 +146,20 @@ func (j *judge) assess() sym.Expr {
 	// An old factorization that no longer shrinks the change is not trusted, and
 	// a fresh one that does not starts a search: kinks in a force can make it cycle.
 	isFirst := sym.LessEqual(j.count, sym.Const(1))
-	slow := sym.Not(isFirst).Mul(sym.Less(j.last.Scale(0.25), j.change))
+	slow := sym.Not(isFirst).Mul(sym.Not(sym.LessEqual(j.change, j.last.Scale(0.25))))
 	discard := slow.Mul(sym.Not(j.refactor)).Mul(sym.Not(j.done)).Mul(sym.Less(j.count, sym.Const(float64(j.limit))))
 	cycling := sym.Less(sym.Const(4), j.count).Mul(sym.Less(j.last.Scale(0.8), j.change))
 	fresh := j.hold(j.refactor)
+	again := sym.Not(isFirst).Mul(sym.Less(j.last.Scale(0.01), j.change))
+	if j.search.network {
+		j.search.catch(sym.Not(sym.LessEqual(j.change, j.last.Scale(100))), fresh)
+		// Only the matrix that made a change can tell that it overshot.
+		again = sym.Not(fresh).Mul(sym.Not(sym.LessEqual(j.change, j.last.Scale(0.01))))
+	}
 	b.Assign([]sym.Expr{j.share, j.search.wanted, j.refactor, j.first, j.last}, []sym.Expr{
 		sym.Not(discard),
 		sym.Max(j.search.wanted, cycling),
-		sym.Not(isFirst).Mul(sym.Less(j.last.Scale(0.01), j.change)),
+		again,
 		sym.Select(isFirst, j.change, j.first),
 		sym.Select(discard, j.last, j.change),
 	})

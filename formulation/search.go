@@ -25,6 +25,9 @@ type search struct {
 	at, low, high sym.Expr
 	// direction holds d, and then the multipliers' change that goes with it.
 	direction []sym.Expr
+	// network says that components have states. kept is then 1 if d is the last change, and its matrix was fresh.
+	network bool
+	kept    sym.Expr
 }
 
 func newSearch(n *newton) *search {
@@ -35,7 +38,25 @@ func newSearch(n *newton) *search {
 		direction: g.Variables("search_direction", len(n.change)+len(n.scaled)),
 	}
 	n.Builder.Assign([]sym.Expr{s.wanted, s.under}, make([]sym.Expr, 2))
+	if s.network = slices.ContainsFunc(n.Equations.Mechanism.States, func(x mechanism.State) bool { return x.Network }); s.network {
+		s.kept = g.Variable("search_kept")
+		n.Builder.Set(s.kept, sym.Expr{})
+	}
 	return s
+}
+
+// catch starts the search at once, back along the last change, if that overshot: up an
+// exponential, the way back is too slow or not finite.
+func (s *search) catch(overshot, fresh sym.Expr) {
+	b, one := s.n.Builder, sym.Const(1)
+	b.When(sym.Not(s.wanted), func() {
+		caught := s.kept.Mul(sym.Not(fresh)).Mul(overshot)
+		b.Assign([]sym.Expr{s.wanted, s.under, s.kept}, []sym.Expr{caught, caught, fresh})
+		b.When(fresh, func() {
+			b.Assign(s.direction, slices.Concat(s.n.change, s.n.scaled))
+			b.Assign([]sym.Expr{s.at, s.low, s.high}, []sym.Expr{one, {}, one})
+		})
+	})
 }
 
 // steer follows an iteration whose matrix was fresh, or else factored for d. It
@@ -44,7 +65,7 @@ func (s *search) steer(share, refactor, fresh sym.Expr) {
 	const settled = 0.2 // of |p|
 	b, one := s.n.Builder, sym.Const(1)
 	measure, narrowest := s.left, 1e-3 // of high - low
-	if slices.ContainsFunc(s.n.Equations.Mechanism.States, func(x mechanism.State) bool { return x.Network }) {
+	if s.network {
 		measure, narrowest = s.fidelity, 1e-12 // the slopes of a diode differ by nearly as much
 	}
 	change, zero := slices.Concat(s.n.change, s.n.scaled), sym.Expr{}
@@ -58,7 +79,7 @@ func (s *search) steer(share, refactor, fresh sym.Expr) {
 		p := measure(change)
 		short := sym.Less(zero, p)
 		low, high := sym.Select(short, s.at, s.low), sym.Select(short, s.high, s.at)
-		onward := sym.Less(sym.Const(settled), sym.Abs(p)).Mul(sym.Less(sym.Const(narrowest), high.Sub(low)))
+		onward := sym.Not(sym.LessEqual(sym.Abs(p), sym.Const(settled))).Mul(sym.Less(sym.Const(narrowest), high.Sub(low)))
 		next := low.Add(high).Scale(0.5)
 		b.Assign([]sym.Expr{s.under, s.at, s.low, s.high, share, refactor}, []sym.Expr{onward, next, low, high, onward.Mul(next.Sub(s.at)), sym.Not(onward)})
 		b.Assign(change, s.direction)

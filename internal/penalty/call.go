@@ -77,14 +77,19 @@ func FindRoot(b *program.Builder, root mechanism.Root) {
 		b.Assign(append(change[:n:n], merit), append(stencil.Each(n, func(i int) sym.Expr { return root.Next[i].Sub(z[i]) }), sizes(root.Residuals)))
 		regular, exact := isFinite(sizes(change)), sym.LessEqual(merit, zero)
 		lower := sym.Less(merit, best.Mul(one.Sub(sym.Min(share, one).Scale(0.1))))
-		accept := sym.Max(lower, sym.Less(share, sym.Const(1e-12)))
+		// Past a kink the residuals may be larger and the root still far nearer.
+		leap := zero
+		if n > 1 {
+			leap = sym.Not(lower).Mul(sym.Less(share, sym.Const(0.02))).Mul(sym.Less(sizes(change), lastLength.Scale(0.05)))
+		}
+		accept := sym.Max(sym.Max(lower, leap), sym.Less(share, sym.Const(1e-12)))
 		b.Set(done, sym.Max(exact, sym.Max(within(rootChange, 1e-6), sym.Not(accept).Mul(within(rootNoise, 1e-3)))))
 
 		// Where the slope is zero there is no direction, and any will do.
 		next := stencil.Each(n, func(i int) sym.Expr { return sym.Select(regular, change[i], sym.Abs(z[i]).Add(one).Scale(0.1)) })
 		length := sizes(next)
 		creeping := sym.LessEqual(one, share).Mul(sym.Less(lastLength.Scale(0.8), length))
-		room := sym.Select(share, sym.Select(halved, share.Mul(lastLength), reach.Scale(4)), reach)
+		room := sym.Select(leap, sym.Const(huge), sym.Select(share, sym.Select(halved, share.Mul(lastLength), reach.Scale(4)), reach))
 		taken := sym.Min(sym.Select(creeping, share.Scale(2), one), room.Div(length))
 		var variables, values []sym.Expr
 		update := func(v, accepted, refused sym.Expr) {
