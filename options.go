@@ -81,10 +81,19 @@ const (
 )
 
 // complete fills in what was left zero, and checks the rest.
-func (o Options) complete(file mechanism.Simulation) (Options, error) {
-	o.Step = cmp.Or(o.Step, file.Step, defaultStep)
+func (o Options) complete(m *mechanism.Mechanism) (Options, error) {
+	file, step := m.Simulation, defaultStep
+	for _, x := range m.Samples {
+		step = min(step, x.Seconds)
+	}
+	o.Step = cmp.Or(o.Step, file.Step, step)
 	if err := core.CheckStep(o.Step); err != nil {
 		return o, err
+	}
+	for _, x := range m.Samples {
+		if o.Step > x.Seconds*(1+1e-9) {
+			return o, fmt.Errorf("%s: a step of %g s would skip samples, whose period is %g s; take a step no longer than that", x.Source, o.Step, x.Seconds)
+		}
 	}
 	switch {
 	case o.Engine < Auto || o.Engine > Portable:

@@ -26,7 +26,7 @@ func Compile(m *model.Model, options Options) (*System, error) {
 	if err != nil {
 		return nil, err
 	}
-	if options, err = options.complete(resolved.Simulation); err != nil {
+	if options, err = options.complete(resolved); err != nil {
 		return nil, err
 	}
 	source := options.source()

@@ -116,6 +116,7 @@ func dcMotor(d draft) {
 func battery(d draft) {
 	d.twoPin("v i charge=initial_charge polarisation")
 	d.Input("emf", "12")
+	d.Variables[0].Guess = "emf" // a load of constant power has a second solution, near a short circuit
 	d.parameters("capacity R R1=0 tau=0 initial_charge=1")
 	d.positive("capacity")
 	d.nonNegative("R R1 tau")

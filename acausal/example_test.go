@@ -74,8 +74,8 @@ func Example_ownTypes() {
 }
 
 // A library type is a model, so it can be extended: here by a meter that counts the charge ten times a second.
-func ExampleDefinition() {
-	metered, _, err := acausal.Definition(model.Component{Type: "resistor"})
+func ExampleType() {
+	metered, err := acausal.Type("resistor")
 	if err != nil {
 		log.Fatal(err)
 	}

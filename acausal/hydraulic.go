@@ -47,9 +47,10 @@ func volume(d draft) {
 func orifice(d draft) {
 	d.passage()
 	d.Input("area", "0")
-	d.parameters("discharge=0.7 density=870 laminar=1e4")
+	d.parameters("discharge=0.7 density=870 laminar=1e4 least_area=1e-15")
+	d.nonNegative("least_area")
 	d.positive("discharge density laminar")
-	d.Equation("flow = discharge*sqrt(2/density)*max(area, 0)*" + root("drop"))
+	d.Equation("flow = discharge*sqrt(2/density)*max(area, least_area)*" + root("drop"))
 	d.loss("drop*flow")
 }
 

@@ -6,32 +6,28 @@ import (
 	"slices"
 	"strings"
 
+	"mbs/internal/shaped"
 	"mbs/internal/suggest"
 	"mbs/model"
 )
 
 // Types returns the names of the library's types, sorted.
 func Types() []string {
-	return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(fixed)), slices.Collect(maps.Keys(shaped)))))
+	return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(fixed)), slices.Collect(maps.Keys(shaped.Types)))))
 }
 
-// Definition returns a new model that defines a component's type, to read or to extend.
-// A parameter without a value must be given by each component. Tables and transfer
-// functions take their shape from lists among the values; rest holds what is left to apply.
-func Definition(c model.Component) (definition *model.Model, rest []model.Definition, err error) {
-	d := draft{model.New(c.Type)}
-	if write, known := fixed[c.Type]; known {
-		write(d)
-		return d.Model, c.Values, nil
+// Type returns a type of the library as a new model, to read or to extend. A parameter without a value must be
+// given by each component. Tables and transfer functions have none: each takes its equations from its own lists.
+func Type(name string) (*model.Model, error) {
+	write, known := fixed[name]
+	if shaped.Types[name] != nil {
+		return nil, fmt.Errorf("the type %q takes its equations from a component's lists; use it as a component inside a type of your own", name)
+	} else if !known {
+		return nil, fmt.Errorf("unknown type %.80q%s", name, suggest.Hint(name, Types()))
 	}
-	write, known := shaped[c.Type]
-	if !known {
-		return nil, nil, fmt.Errorf("unknown type %.80q%s", c.Type, suggest.Hint(c.Type, Types()))
-	}
-	if rest, err = write(d, slices.Clone(c.Values)); err != nil {
-		return nil, nil, err
-	}
-	return d.Model, rest, nil
+	d := draft{model.New(name)}
+	write(d)
+	return d.Model, nil
 }
 
 var fixed = map[string]func(draft){
@@ -52,10 +48,6 @@ var fixed = map[string]func(draft){
 	"temperature_source": temperatureSource, "heat_source": heatSource,
 
 	"pid": pid, "sampled_pid": sampledPID, "saturation": saturation, "sampler": sampler,
-}
-
-var shaped = map[string]func(draft, []model.Definition) ([]model.Definition, error){
-	"table": table, "transfer_function": transferFunction,
 }
 
 // A draft writes a type tersely.

@@ -65,15 +65,17 @@ func (m motion) damper(d draft) {
 
 // friction is dry, and sticks. Its bristle bends by up to presliding, within which it
 // is a spring with the time constant lag of damping, and then slides at the limit.
+// The viscous share fixes the speed of sliding where nothing else does, as behind a spring.
 func (m motion) friction(d draft) {
 	m.between(d, "a b=0")
 	m.slip(d)
 	d.Input("limit", "0")
-	d.parameters("presliding=1e-4 lag=2e-3")
+	d.parameters("presliding=1e-4 lag=2e-3 viscous=1e-8")
 	d.positive("presliding lag")
+	d.nonNegative("viscous")
 	d.variables("bristle=0")
 	d.Define("held", "min(max(bristle + lag*speed, -presliding), presliding)")
-	m.equations(d, "lag*der(bristle) = held - bristle", "EFFORT = max(limit, 0)*held/presliding")
+	m.equations(d, "lag*der(bristle) = held - bristle", "EFFORT = max(limit, 0)*(held/presliding + viscous*speed)")
 	d.loss(model.Expr(m.say("EFFORT*speed")))
 }
 

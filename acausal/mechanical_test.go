@@ -49,7 +49,7 @@ func TestFrictionSticksAndSlides(t *testing.T) {
 components:
   block: {type: mass, m: 2}
   push: {type: force_source, flange: block.flange}
-  pad: {type: friction, limit: 10, a: block.flange}
+  pad: {type: friction, limit: 10, viscous: 0, a: block.flange}
 outputs: {x: block.position, acceleration: der(block.speed)}`)
 	r.set("push.force", 5)
 	held := r.to(2).get("x")

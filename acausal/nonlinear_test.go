@@ -104,7 +104,7 @@ variables: {x: {guess: 1}}
 equations: [x^3 = cube(1 + t)]
 states: {sum: {rate: cube(x)}}
 outputs: {sum: sum}`)
-	m.Function("cube", model.Scalar(func(in []float64) float64 { return math.Pow(in[0], 3) }))
+	m.Function("cube", model.Scalar(func(in []float64) float64 { return in[0] * in[0] * in[0] }))
 	startWith(t, m, mbs.Options{}).follows("sum", 1, 1e-6, func(t float64) float64 { return (math.Pow(1+t, 4) - 1) / 4 })
 }
 

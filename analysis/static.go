@@ -113,7 +113,7 @@ func (d *descent) rate(i, _ int) float64 {
 
 // judge shortens the moves if they swing to and fro, and lengthens them on a long way.
 func (d *descent) judge(change []float64) {
-	var along, square float64
+	var along, square, advance float64
 	for i, before := range d.previous {
 		size := math.Abs(before) + math.Abs(change[i])
 		if i < len(d.sizes) {
@@ -124,8 +124,12 @@ func (d *descent) judge(change []float64) {
 		if size > 0 {
 			along, square = along+before*change[i]/(size*size), square+before*before/(size*size)
 		}
+		if i < d.positions {
+			advance = along
+		}
 	}
-	if d.previous, d.onward = change, d.onward+1; along < -0.5*square {
+	// A fast state may swing as it catches up with positions that are well on their way.
+	if d.previous, d.onward = change, d.onward+1; along < -0.5*square && advance <= 0 {
 		d.sigma, d.radius, d.onward = 16*d.sigma, longestMove, 0
 	} else if d.onward > steadyMoves {
 		d.radius *= 1.2

@@ -26,7 +26,7 @@ type TrimOptions struct {
 // steady motion is trimmed in the same way. The balance need not be stable.
 //
 // Where several answers exist it takes one near the present values, with each
-// change weighted by its effect.
+// change weighted by its effect. A state that nothing moves is the last to change.
 func Trim(sim *mbs.Simulator, options TrimOptions) error {
 	s, err := newSearch(sim, options.Hold, options.Inputs)
 	if err != nil {
@@ -53,13 +53,26 @@ func Trim(sim *mbs.Simulator, options TrimOptions) error {
 			commit(sim, s.sim)
 			return nil
 		}
-		if last = miss; i < mostIterations && s.improve(unknowns) {
+		if last = miss; i < mostIterations && (s.improve(slices.DeleteFunc(slices.Clone(unknowns), s.isIdle)) || s.improve(unknowns)) {
 			continue
 		}
 		if miss > nearly {
 			return fmt.Errorf("no trim was found: %q keeps changing; the inputs are too few or at a limit, so free more of them or hold less", culprit)
 		}
 	}
+}
+
+// isIdle reports whether unknown i is a state that nothing moves, as the integral of a controller whose gain for it is zero.
+func (s *search) isIdle(i int) bool {
+	if i < len(s.sizes) || i >= len(s.States) {
+		return false
+	}
+	for j := range len(s.States) + len(s.Inputs) {
+		if s.slope(i, j) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // improve takes a damped step of Gauss and Newton, and reports whether the rates fell.

@@ -63,7 +63,7 @@ func TestAcceleration(t *testing.T) {
 	r := newRig(t, vehicleFile, settings{"manual": 1, "pedal": 1}, probes{"acceleration": "der(car.speed)"}).to(3)
 	v, current := r.get("speed"), r.get("motor_current")
 	assert.InEpsilon(t, carCurrent, current, 0.01)
-	assert.InEpsilon(t, (carPull*current-carWeight*carTyres-carViscosity*v-carDrag*v*v)/carInertia, r.get("acceleration"), 1e-9)
+	assert.InEpsilon(t, (carPull*current-carWeight*carTyres*(1+1e-8*v)-carViscosity*v-carDrag*v*v)/carInertia, r.get("acceleration"), 1e-9)
 }
 
 // What leaves the battery's terminals is in the motion, the height, the air, the tyres, the brakes and the heat.

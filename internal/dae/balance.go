@@ -47,7 +47,11 @@ func (s *System) checkReferences() {
 				labels = append(labels, v.Label)
 			}
 		}
-		fail(labels, "nothing fixes the %s of %s, only differences of it; connect one of their nodes to ground", u.Potential, parts(labels))
+		anchor := "ground"
+		if u.Potential == "temperature" {
+			anchor = "a temperature_source or a heat_capacity"
+		}
+		fail(labels, "nothing fixes the %s of %s, only differences of it; connect one of their nodes to %s", u.Potential, parts(labels), anchor)
 	}
 }
 

@@ -117,6 +117,7 @@ func (s *System) reduceIndex() (states []int) {
 			}
 			for _, k := range crowded {
 				e := s.Equations[k]
+				e.impulse = e.impulse || s.mayJump(e.Residual)
 				e.Residual = s.aliasFree(s.Rate(e.Residual, e.Label))
 				derived[k], origin[len(s.Equations)] = len(s.Equations), k
 				s.Equations, m.edges = append(s.Equations, e), append(m.edges, s.incidence(e.Residual))
@@ -156,10 +157,10 @@ func (s *System) chooseDummies(rows []int, origin map[int]int, candidates map[in
 		var chosen basis
 		var next []int
 		for _, i := range rows {
-			slopes, moving := map[int]float64{}, map[int]bool{}
+			moving, left := map[int]bool{}, 1
 			f, _ := s.linear(s.Equations[i].Residual, func(u int) bool { return candidates[u] && s.unknowns[u].lower != none })
 			for _, t := range f.terms {
-				slopes[t.Index], moving[t.Index] = s.nominal(t.Value), s.varies(t.Value)
+				moving[t.Index] = s.varies(t.Value)
 			}
 			// The lowest rank is the least fit to be the rate of a state.
 			rank := func(u int) (rank int) {
@@ -172,15 +173,15 @@ func (s *System) chooseDummies(rows []int, origin map[int]int, candidates map[in
 				return rank
 			}
 			e := s.Equations[i].Label
-			if !s.extend(&chosen, slopes, func(a, b int) int {
-				if moving[a] && moving[b] {
-					return cmp.Or(cmp.Compare(slopes[b]*slopes[b], slopes[a]*slopes[a]), b-a)
+			if !s.extend(&chosen, f.terms, func(row map[int]float64, a, b int) int {
+				if left = len(row); moving[a] && moving[b] {
+					return cmp.Or(cmp.Compare(row[b]*row[b], row[a]*row[a]), b-a)
 				}
 				return cmp.Or(rank(a)-rank(b), b-a)
 			}) {
 				failRedundant(append([]Label{e}, s.unknownLabels(s.incidence(s.Equations[i].Residual))...))
 			}
-			if u := chosen.pivots[len(chosen.pivots)-1]; moving[u] && len(slopes) > 1 && wasWritten(u) {
+			if u := chosen.pivots[len(chosen.pivots)-1]; moving[u] && left > 1 && wasWritten(u) {
 				s.Warn(e, fmt.Sprintf("%q is always found from %.80q; a run fails where that no longer determines it", s.unknowns[s.unknowns[u].base].Name, e.Name))
 			}
 			if _, isDerivative := origin[origin[i]]; isDerivative {

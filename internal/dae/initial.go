@@ -19,11 +19,9 @@ func (x *solution) start(states []int) (values []sym.Expr, roots []Root) {
 	var chosen basis
 	var conditions, spare []Equation
 	offer := func(e Equation) bool {
-		slopes := map[int]float64{}
-		for _, t := range gradient(x.resolve(e.Residual)) {
-			slopes[t.Index] = x.nominal(t.Value)
-		}
-		taken := x.extend(&chosen, slopes, func(a, b int) int { return cmp.Or(cmp.Compare(math.Abs(slopes[b]), math.Abs(slopes[a])), a-b) })
+		taken := x.extend(&chosen, gradient(x.resolve(e.Residual)), func(row map[int]float64, a, b int) int {
+			return cmp.Or(cmp.Compare(math.Abs(row[b]), math.Abs(row[a])), a-b)
+		})
 		if taken {
 			conditions = append(conditions, e)
 		}
@@ -46,7 +44,7 @@ func (x *solution) start(states []int) (values []sym.Expr, roots []Root) {
 		for u, v := range x.unknowns {
 			if v.hasStart && !x.isAlias(u) && named[u] == last {
 				taken := offer(Equation{Label: v.Label, Residual: v.symbol.Sub(x.inSolvedUnknowns(x.aliasFree(v.start)))})
-				plain = plain && taken == x.given[u] && !(taken && x.involves(v.start))
+				plain = plain && taken == x.given[u] && (!taken || !x.involves(v.start))
 			}
 		}
 	}
@@ -99,7 +97,8 @@ func (s *System) checkSpare(e Equation, residual sym.Expr) {
 			fail([]Label{e.Label}, "the initial condition %.80q sets no state of the components; "+
 				"set a joint's position and speed by the joint's own names, and in place of its acceleration give the force that holds it", e.Name)
 		}
-		fail([]Label{e.Label}, "the initial condition %.80q contradicts the equations of %s, or an earlier condition: what it sets is not free",
+		fail([]Label{e.Label}, "the initial condition %.80q contradicts the equations of %s, or an earlier condition: "+
+			"what it sets is not free; if a joint fixes it, set the joint",
 			e.Name, cmp.Or(parts(labels), "the components"))
 	}
 	if !s.varies(holds) {

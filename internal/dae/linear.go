@@ -30,6 +30,7 @@ func (g *elimination) remaining(columns []int) []int {
 
 // substituteBack adds the eliminated columns to the values of the others.
 func (g *elimination) substituteBack(values map[int]sym.Expr, at []Label) {
+	reason := "the equations of " + parts(at) + " would divide by zero; set such values before compiling"
 	for _, p := range slices.Backward(g.pivots) {
 		r := &g.rows[p.row]
 		sum, by := r.rest, sym.Expr{}
@@ -43,7 +44,7 @@ func (g *elimination) substituteBack(values map[int]sym.Expr, at []Label) {
 		// The reciprocal is computed once for each change of the parameters.
 		values[p.column] = sum.Neg().Mul(sym.Const(1).Div(by))
 		if _, constant := by.Constant(); !constant {
-			g.Require(sym.Less(sym.Expr{}, sym.Abs(by)), at[0], "its equations would divide by zero; set such values before compiling")
+			g.Require(sym.Less(sym.Expr{}, sym.Abs(by)), at[0], reason)
 		}
 	}
 }
@@ -122,8 +123,13 @@ type basis struct {
 	rowOf  map[int]int
 }
 
-// extend adds a row if it is independent of the others. Its pivot is the first of its columns by prefer.
-func (s *System) extend(b *basis, row map[int]float64, prefer func(a, b int) int) (independent bool) {
+// extend adds a row if it is independent of the others, at the probe or else by its pattern.
+// Its pivot is the first of its columns by prefer, which sees the row as it is then.
+func (s *System) extend(b *basis, terms []sym.Term, prefer func(row map[int]float64, a, b int) int) (independent bool) {
+	return s.extendBy(b, s.slopes(terms, false), prefer) || s.extendBy(b, s.slopes(terms, true), prefer)
+}
+
+func (s *System) extendBy(b *basis, row map[int]float64, prefer func(row map[int]float64, a, b int) int) bool {
 	for {
 		s.spend(len(row))
 		first := len(b.rows)
@@ -147,7 +153,7 @@ func (s *System) extend(b *basis, row map[int]float64, prefer func(a, b int) int
 	}
 	best := none
 	for c := range row {
-		if best == none || prefer(c, best) < 0 {
+		if best == none || prefer(row, c, best) < 0 {
 			best = c
 		}
 	}

@@ -65,6 +65,7 @@ func (s *System) Reduce(use func(*Reduced)) (err error) {
 	}
 	states := s.reduceIndex()
 	x := s.solve(s.Equations, states)
+	x.warnOfImpulses(states)
 	initial, initialRoots := x.start(states)
 	for k, u := range states {
 		v := s.unknowns[u]

@@ -20,11 +20,13 @@ type solution struct {
 	// resolve rewrites an expression in the given unknowns alone.
 	resolve func(sym.Expr) sym.Expr
 	sizes   []BlockSize
+	// impulses holds, for an unknown that depends on the derivative of what may jump, the equation of that.
+	impulses map[int]Label
 }
 
 // solve solves equations for all their unknowns but the given ones.
 func (s *System) solve(equations []Equation, given []int) *solution {
-	x := &solution{System: s, given: map[int]bool{}, formulas: map[int]sym.Expr{}, loopOf: map[int]*loop{}}
+	x := &solution{System: s, given: map[int]bool{}, formulas: map[int]sym.Expr{}, loopOf: map[int]*loop{}, impulses: map[int]Label{}}
 	for _, u := range given {
 		x.given[u] = true
 	}
@@ -53,6 +55,7 @@ func (s *System) solve(equations []Equation, given []int) *solution {
 			residuals[k] = equations[i].Residual
 		}
 		x.solveBlock(residuals, b.unknowns, labels(b.equations))
+		x.passImpulse(b, equations, m.edges)
 	}
 	x.resolve = sym.Substitution(func(v sym.Expr) sym.Expr {
 		if u, ok := s.index[v]; ok && !x.given[u] {

@@ -25,7 +25,7 @@ type Label struct {
 // Variable describes an unknown function of time.
 type Variable struct {
 	Label
-	// Guess is where Newton's method begins, and depends on no unknown.
+	// Guess is where Newton's method begins. An unknown in it stands for its own start or guess.
 	Guess sym.Expr
 	// Scale is a typical size, or zero for 1. Rounding is judged against it when the value is small.
 	Scale float64
@@ -42,6 +42,8 @@ type Equation struct {
 	// Otherwise, if not nil, gives the residual to use if the other equations
 	// already determine all that Residual does.
 	Otherwise func() sym.Expr
+	// impulse is set in the derivative of an equation that may jump.
+	impulse bool
 }
 
 // Host knows the symbols that are not unknowns.
@@ -50,6 +52,8 @@ type Host struct {
 	Unknown, Held func(name string) sym.Expr
 	// Parameter returns a symbol's value, if it is a parameter.
 	Parameter func(symbol sym.Expr) (value float64, ok bool)
+	// Jumps reports whether a symbol may change at once, as an input does.
+	Jumps func(symbol sym.Expr) bool
 	// Rate differentiates by time, for the sake of what the label names. It takes
 	// the rates of unknowns from [System.Derivative].
 	Rate func(e sym.Expr, at Label) sym.Expr
@@ -107,8 +111,7 @@ func New(host Host) *System {
 // probe evaluates with unknowns near their first values, and parameters changed by up to a share.
 func (s *System) probe(share float64) (value func(sym.Expr) float64) {
 	return sym.Evaluation(func(v sym.Expr) float64 {
-		_, scatter := math.Modf(float64(v.ID()+1) * float64(v.ID()%97+2) * math.Phi)
-		scatter = (1 + scatter) / 2
+		scatter := scatter(v)
 		if p, ok := s.Parameter(v); ok && p != 0 {
 			return p * (1 + share*scatter)
 		} else if ok {
@@ -121,12 +124,42 @@ func (s *System) probe(share float64) (value func(sym.Expr) float64) {
 	})
 }
 
+// slopes evaluates the coefficients of a row. One that moves and is not finite at the probe
+// gets an arbitrary value, and if bold so does one that is zero there.
+func (s *System) slopes(terms []sym.Term, bold bool) map[int]float64 {
+	row := make(map[int]float64, len(terms))
+	for _, t := range terms {
+		v := s.nominal(t.Value)
+		if s.varies(t.Value) && (math.IsNaN(v) || math.IsInf(v, 0) || bold && v == 0) {
+			v = scatter(t.Value)
+		}
+		row[t.Index] = v
+	}
+	return row
+}
+
+// scatter gives each expression a number of its own between 0.5 and 1.
+func scatter(e sym.Expr) float64 {
+	_, fraction := math.Modf(float64(e.ID()+1) * float64(e.ID()%97+2) * math.Phi)
+	return (1 + fraction) / 2
+}
+
 // first returns the best idea of the value at t = 0.
 func (s *System) first(i int) sym.Expr {
-	if u := &s.unknowns[i]; u.Guess.IsZero() && !s.varies(u.start) {
+	u := &s.unknowns[i]
+	if u.Guess.IsZero() && !s.varies(u.start) {
 		return u.start
 	}
-	return s.unknowns[i].Guess
+	if guess := u.Guess; s.involves(guess) {
+		u.Guess = sym.Expr{} // which ends a circle of guesses
+		u.Guess = sym.Substitution(func(v sym.Expr) sym.Expr {
+			if other, ok := s.index[v]; ok {
+				return s.first(other)
+			}
+			return v
+		})(guess)
+	}
+	return u.Guess
 }
 
 // SetStart gives a variable its value at t = 0, unless the equations or initial equations determine that.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mbs/acausal"
+	"mbs/internal/shaped"
 	"mbs/internal/suggest"
 	"mbs/internal/syntax"
 	"mbs/model"
@@ -71,20 +72,24 @@ func (r *resolver) definition(around *site, c *model.Component) (*model.Model, [
 	if m := r.library[c.Type]; m != nil {
 		return m, c.Values
 	}
-	if known := acausal.Types(); !slices.Contains(known, c.Type) {
+	if write := shaped.Types[c.Type]; write != nil {
+		m := model.New(c.Type)
+		values, err := write(m, slices.Clone(c.Values))
+		if err != nil {
+			r.fail("%w", err)
+		}
+		return m, values
+	}
+	m, err := acausal.Type(c.Type)
+	if err != nil {
+		known := acausal.Types()
 		for s := around; s != nil; s = s.outer {
 			known = append(slices.Sorted(maps.Keys(s.types)), known...)
 		}
 		r.fail("unknown type %.80q%s", c.Type, suggest.Hint(c.Type, known))
 	}
-	m, values, err := acausal.Definition(*c)
-	if err != nil {
-		r.fail("%w", err)
-	}
-	if plain, _, err := acausal.Definition(model.Component{Type: c.Type}); err == nil && len(plain.Curves) == 0 {
-		r.library[c.Type] = m // no value shapes it, so all its components can share it
-	}
-	return m, values
+	r.library[c.Type] = m
+	return m, c.Values
 }
 
 // componentSite sorts a component's values into parameters, inputs and connections.
@@ -105,6 +110,8 @@ func (r *resolver) componentSite(outer *site, c *model.Component) *site {
 			wires = append(wires, v)
 		case known && e.kind == variableKind:
 			r.fail("%q is a variable; to set it at t = 0, add %s.%[1]s = %[3]s to the list under initial", v.Name, c.Name, v.Value)
+		case strings.HasSuffix(v.Name, ".guess"):
+			r.setGuess(sub, v)
 		default:
 			r.setInner(sub, v)
 		}
@@ -117,6 +124,24 @@ func (r *resolver) componentSite(outer *site, c *model.Component) *site {
 	s := r.site(outer, sub)
 	s.wires, s.isComponent = wires, true
 	return s
+}
+
+// setGuess gives a variable of a component its guess, through a parameter of the component's own.
+func (r *resolver) setGuess(sub *model.Subassembly, v model.Definition) {
+	name := strings.TrimSuffix(v.Name, ".guess")
+	sub.Include = sub.Include.Clone()
+	var names []string
+	for i := range sub.Include.Variables {
+		variable := &sub.Include.Variables[i]
+		if names = append(names, variable.Name); variable.Name == name {
+			v.Name = name + "_guess"
+			variable.Guess, sub.Parameters = model.Expr(v.Name), append(sub.Parameters, v)
+			sub.Include.Parameter(v.Name, "")
+			return
+		}
+	}
+	r.at.Position = v.Position
+	r.fail("its type has no variable %.80q%s", name, suggest.Choices(name, names))
 }
 
 // setInner applies a number to a parameter that lies deeper inside a component.

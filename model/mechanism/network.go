@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"mbs/internal/dae"
@@ -25,6 +26,9 @@ func (r *resolver) newNetwork() *dae.System {
 		Held:    func(name string) sym.Expr { return r.variable(name, variable{uses: usesState}) },
 		Parameter: func(symbol sym.Expr) (float64, bool) {
 			return r.variables[symbol].nominal, r.variables[symbol].uses == 0
+		},
+		Jumps: func(symbol sym.Expr) bool {
+			return r.variables[symbol].uses == usesInput || slices.ContainsFunc(r.Samples, func(x Sample) bool { return x.Value == symbol })
 		},
 		Rate: func(e sym.Expr, at dae.Label) (rate sym.Expr) {
 			within(at, func() { rate = r.der(e) })
@@ -55,6 +59,8 @@ func (r *resolver) addVariables() {
 				Source: r.at, Value: r.variable(r.at.Name, variable{uses: usesState}),
 				Period: r.positive("period", v.Period), Initial: r.constant("initial", orZero(v.Initial)),
 			})
+			x := &r.Samples[len(r.Samples)-1]
+			x.Seconds = r.nominal(x.Period)
 		}
 	}
 }
@@ -71,7 +77,10 @@ func (r *resolver) addNetwork() {
 				r.network.SetStart(r.unknowns[s.firstVariable+i], r.number("start", v.Start, inLoads&^usesFunction))
 			}
 			if v.Guess != "" {
-				r.network.SetGuess(r.unknowns[s.firstVariable+i], r.number("guess", v.Guess, inConstraints))
+				// No Go function has been called when a guess is first needed.
+				if guess := r.number("guess", v.Guess, inLoads); r.usesOf(guess)&usesFunction == 0 {
+					r.network.SetGuess(r.unknowns[s.firstVariable+i], guess)
+				}
 			}
 		}
 		for i, v := range s.Sampled {

@@ -7,7 +7,7 @@ import "mbs/sym"
 type Root struct {
 	Source
 	Values  []sym.Expr // variables
-	Guesses []sym.Expr // of what a constraint may depend on
+	Guesses []sym.Expr // of what a load may depend on, but for functions and Network states
 	Scales  []float64  // as a State's
 	// Residuals are zero at the root, and Next is Newton's step towards it. Both depend
 	// on Values, on earlier roots, and on what a load may.
@@ -24,6 +24,8 @@ type Sample struct {
 	Value           sym.Expr // a variable
 	Period, Initial sym.Expr // of parameters
 	Next            sym.Expr // of what a load may depend on
+	// Seconds is the period at the parameters' first values.
+	Seconds float64
 }
 
 // Coupling adds Inertia·q̇₁·q̇₂ to the kinetic energy, for two coordinates that both have an armature.
