@@ -76,8 +76,9 @@ func (h *Histogram) Bins() iter.Seq[Bin] {
 	}
 }
 
-// String gives the mean, three quantiles and the maximum, in µs.
-func (h *Histogram) String() string {
+// String gives the mean, three quantiles and the maximum, in µs. Its receiver is a
+// value, so that a report's histograms print as they are.
+func (h Histogram) String() string {
 	µs := func(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
 	return fmt.Sprintf("mean %.1f, median %.1f, 99%% %.1f, 99.9%% %.1f, max %.1f µs",
 		µs(h.Mean()), µs(h.Quantile(0.5)), µs(h.Quantile(0.99)), µs(h.Quantile(0.999)), µs(h.most))

@@ -1,6 +1,7 @@
 package realtime_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -41,4 +42,10 @@ func TestHistogramAgreesWithSorting(t *testing.T) {
 func TestEmptyHistogram(t *testing.T) {
 	var h realtime.Histogram
 	require.Equal(t, "mean 0.0, median 0.0, 99% 0.0, 99.9% 0.0, max 0.0 µs", h.String())
+}
+
+func TestHistogramPrintsAsAValue(t *testing.T) {
+	var report realtime.Report
+	report.Jitter.Add(3 * time.Microsecond)
+	require.Equal(t, "mean 3.0, median 3.0, 99% 3.0, 99.9% 3.0, max 3.0 µs", fmt.Sprint(report.Jitter))
 }

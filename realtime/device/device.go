@@ -28,7 +28,7 @@ type Device interface {
 type Sample struct {
 	// Time is when the encoder was read, by the drive's own clock. It must rise from sample to sample.
 	Time time.Duration
-	// Count is the encoder's counter, which may wrap.
+	// Count is the encoder's counter, which may wrap. It must keep its centre when the drive restarts.
 	Count uint32
 	// Torque is what the motor applies, or 0 if that is not known.
 	Torque float64
@@ -50,7 +50,7 @@ const (
 	PeakTorque       = 15.0
 )
 
-// Limits keep a torque safe. Each that is left zero takes its default.
+// Limits keep a torque safe. Each that is left zero takes its default, and neither time may be below 1 ms.
 type Limits struct {
 	// Torque is the saturation in N·m. The default is [ContinuousTorque].
 	Torque float64
@@ -86,5 +86,5 @@ func (w *Watchdog) Feed(now time.Duration, command Command) { w.command, w.fed =
 // last command, within the limits. It ramps to zero if the command is older than
 // the time-out, not enabled or not finite, and ramps in again afterwards.
 func (w *Watchdog) Torque(now time.Duration) float64 {
-	return w.limiter.Next(now, w.command.Torque, w.command.Enable && now-w.fed <= w.limiter.Timeout)
+	return w.limiter.Next(now, w.command.Torque, w.command.Enable && (now-w.fed).Abs() <= w.limiter.Timeout)
 }

@@ -62,8 +62,16 @@ func TestTorqueIsBoundedAndSmoothWhateverIsAsked(t *testing.T) {
 	})
 }
 
+func TestCommandFromAnotherClockIsNotObeyed(t *testing.T) {
+	watchdog, err := device.NewWatchdog(device.Limits{})
+	require.NoError(t, err)
+	watchdog.Feed(time.Hour, device.Command{Torque: 5, Enable: true})
+	watchdog.Torque(0)
+	assert.Zero(t, watchdog.Torque(time.Millisecond))
+}
+
 func TestWrongLimits(t *testing.T) {
-	for _, limits := range []device.Limits{{Torque: -1}, {Torque: math.NaN()}, {Torque: math.Inf(1)}, {Rate: math.NaN()}, {Fade: -1}, {Timeout: -1}} {
+	for _, limits := range []device.Limits{{Torque: -1}, {Torque: math.NaN()}, {Torque: math.Inf(1)}, {Rate: math.NaN()}, {Fade: -1}, {Timeout: -1}, {Fade: 200}, {Timeout: 50}} {
 		_, err := device.NewWatchdog(limits)
 		assert.ErrorContains(t, err, "must be positive", "%+v", limits)
 	}

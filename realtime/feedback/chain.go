@@ -52,7 +52,8 @@ type State int
 const (
 	// NoLink means that no sample has come yet, or none within the time-out.
 	NoLink State = iota
-	// DeviceFault means that the last sample reported a fault.
+	// DeviceFault means that the last sample reported a fault, or that the
+	// samples cannot be those of a steering wheel.
 	DeviceFault
 	// ModelFault means that a step failed, or that its torque was not finite.
 	ModelFault
@@ -78,29 +79,22 @@ type Status struct {
 	State State
 	// Wheel is the filter's estimate. Without sound samples it is the model's wheel, held still.
 	Wheel Motion
-	// ModelTorque is what the driver must apply to the model's wheel, in N·m, or 0 after Err.
+	// ModelTorque is what the driver must apply to the model's wheel, in N·m, or 0 while the model fails.
 	ModelTorque float64
 	// Torque is what the motor was asked for, in N·m: -Scale·ModelTorque, within the limits.
 	Torque float64
-	// Err says why the model stands still, for as long as it does.
+	// Err says why the model fails, or why the samples are not believed, for as long as that lasts.
 	Err error
 }
 
 // Chain joins a simulator and a device. It is for one goroutine at a time, except for [Chain.Stop].
 type Chain struct {
 	device  device.Device
-	encoder unwrapper
-	filter  filter
+	tracker tracker
 	guide   guide
 	scale   float64
 	limiter limiter.Limiter
 	stop    atomic.Bool
-
-	// sample is the last one, heard at that time on the host's clock.
-	sample device.Sample
-	heard  time.Duration
-	// sampled says that there has been one, and linked that it is recent.
-	sampled, linked bool
 
 	failure error
 	retry   time.Duration
@@ -114,8 +108,8 @@ func New(sim *mbs.Simulator, dev device.Device, options Options) (*Chain, error)
 	}
 	h := sim.StepSize()
 	bandwidth := cmp.Or(options.Bandwidth, min(40, 0.04/h))
-	c := &Chain{device: dev, guide: guide{sim: sim, times: options.StepTimes}, scale: cmp.Or(options.Scale, 1), filter: filter{omega: 2 * math.Pi * bandwidth, h: h}}
-	var problems [6]error
+	c := &Chain{device: dev, guide: guide{sim: sim, times: options.StepTimes}, scale: cmp.Or(options.Scale, 1)}
+	var problems [7]error
 	if !(bandwidth > 0 && bandwidth <= 0.5/h) {
 		problems[0] = fmt.Errorf("the bandwidth is %g Hz; it must be positive, and at most %g, half the rate of steps", bandwidth, 0.5/h)
 	}
@@ -124,8 +118,12 @@ func New(sim *mbs.Simulator, dev device.Device, options Options) (*Chain, error)
 	}
 	c.guide.steer, problems[2] = sim.Input(cmp.Or(options.Input, "steer"))
 	c.guide.torque, problems[3] = sim.Output(cmp.Or(options.Output, "torque"))
-	c.encoder, problems[4] = newUnwrapper(options.Encoder)
+	c.tracker.encoder, problems[4] = newUnwrapper(options.Encoder)
 	c.limiter, problems[5] = limiter.New(limiter.Limits(options.Limits))
+	if problems[5] == nil && c.limiter.Timeout.Seconds() < 2*h {
+		problems[6] = fmt.Errorf("the time-out of %v is less than two steps of %g s; take a shorter step, or set Limits.Timeout", c.limiter.Timeout, h)
+	}
+	c.tracker.filter, c.tracker.timeout = filter{omega: 2 * math.Pi * bandwidth, h: h}, c.limiter.Timeout
 	if err := errors.Join(problems[:]...); err != nil {
 		return nil, err
 	}
@@ -139,15 +137,18 @@ func (c *Chain) Stop() { c.stop.Store(true) }
 // Cycle reads the device, takes one step, and writes the torque at the step's end.
 // Call it once per step size, with a reading of a monotonic clock.
 func (c *Chain) Cycle(now time.Duration) Status {
-	c.listen(now)
+	sample, fresh := c.device.Read(now)
+	c.tracker.take(now, sample, fresh)
 	s := Status{State: Active, Wheel: c.guide.hold()}
 	switch {
-	case !c.linked:
+	case !c.tracker.linked:
 		s.State = NoLink
-	case c.sample.Fault:
+	case c.tracker.sample.Fault:
 		s.State = DeviceFault
+	case c.tracker.doubt != nil:
+		s.State, s.Err = DeviceFault, c.tracker.doubt
 	default:
-		s.Wheel = c.filter.estimate.after((now - c.heard).Seconds())
+		s.Wheel = c.tracker.wheel(now)
 	}
 
 	if c.failure == nil || now >= c.retry {
@@ -157,34 +158,20 @@ func (c *Chain) Cycle(now time.Duration) Status {
 		}
 		c.retry = now + retryInterval
 	}
-	if s.Err = c.failure; s.Err != nil {
-		s.State = ModelFault
+	if c.failure != nil {
+		s.State, s.Err = ModelFault, c.failure
 	}
 	if c.stop.Load() {
 		s.State = Stopping
 	}
 
+	if s.State == Active {
+		c.limiter.Resume(now)
+	}
 	s.Torque = c.limiter.Next(now, -c.scale*s.ModelTorque, s.State == Active)
 	if s.State == Stopping && c.limiter.Faded() {
 		s.State = Stopped
 	}
 	c.device.Write(now, device.Command{Torque: s.Torque, Enable: !c.limiter.Faded()})
 	return s
-}
-
-// listen feeds the filter, on the device's own clock so that the link's jitter does not become noise.
-func (c *Chain) listen(now time.Duration) {
-	sample, fresh := c.device.Read(now)
-	if !fresh || sample.Time == c.sample.Time && c.sampled { // a gateway may repeat a frozen image
-		c.linked = c.linked && now-c.heard <= c.limiter.Timeout
-		return
-	}
-	switch interval := sample.Time - c.sample.Time; {
-	case sample.Fault:
-	case !c.linked || c.sample.Fault || interval < 0 || interval > c.limiter.Timeout:
-		c.filter.restart(c.encoder.angle(sample.Count))
-	default:
-		c.filter.update(interval.Seconds(), c.encoder.angle(sample.Count))
-	}
-	c.sample, c.heard, c.linked, c.sampled = sample, now, true, true
 }

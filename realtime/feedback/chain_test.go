@@ -47,11 +47,16 @@ type hand struct {
 	silent, fault, frozen bool
 	sample                device.Sample
 	command               device.Command
+	// spoil, if not nil, changes each sample.
+	spoil func(*device.Sample)
 }
 
 func (h *hand) Read(now time.Duration) (device.Sample, bool) {
 	if !h.frozen {
 		h.sample = device.Sample{Time: now, Count: uint32(int64(math.Round(h.angle(now.Seconds()) / (2 * math.Pi) * counts))), Fault: h.fault}
+	}
+	if h.spoil != nil {
+		h.spoil(&h.sample)
 	}
 	return h.sample, !h.silent
 }
@@ -185,7 +190,8 @@ func TestFaultsRampTheTorqueOutAndIn(t *testing.T) {
 			}
 			require.Zero(t, dev.command)
 
-			dev.angle = holding(-1).angle // the wheel is turned meanwhile
+			start := b.now.Seconds()
+			dev.angle = func(t float64) float64 { return max(1-20*(t-start), -1) } // the wheel is turned meanwhile
 			require.Zero(t, b.run(300).Torque)
 			c.cause(t, b, dev, false)
 			var last float64
@@ -198,6 +204,127 @@ func TestFaultsRampTheTorqueOutAndIn(t *testing.T) {
 			assert.InDelta(t, 5, last, 1e-5)
 		})
 	}
+}
+
+// Sample.Time stands still when the bus does, and the fault must not wait for the time-out.
+func TestFaultInAFrozenImage(t *testing.T) {
+	dev := holding(1)
+	b := newBench(t, column, dev, feedback.Options{})
+	b.run(800)
+	dev.frozen, dev.sample.Fault = true, true
+	assert.Equal(t, feedback.DeviceFault, b.run(1).State)
+	assert.InDelta(t, -2.5, b.run(99).Torque, 1e-5)
+}
+
+// The wheel is held at 1 rad throughout, which takes 5 N·m.
+func TestJumpOfTheCountIsNoMotion(t *testing.T) {
+	for name, c := range map[string]struct {
+		jump   uint32
+		cycles int
+	}{"small glitch": {counts / 40, 1}, "large glitch": {1 << 30, 1}, "a turn, for long": {counts, 1000}} {
+		t.Run(name, func(t *testing.T) {
+			dev := holding(1)
+			b := newBench(t, column, dev, feedback.Options{})
+			b.run(800)
+			dev.spoil = func(s *device.Sample) { s.Count += c.jump }
+			for i := range c.cycles + 300 {
+				if i == c.cycles {
+					dev.spoil = nil
+				}
+				s := b.run(1)
+				require.InDelta(t, 5, s.ModelTorque, 1e-4)
+				if i < c.cycles+50 {
+					require.Equal(t, feedback.DeviceFault, s.State)
+					require.ErrorContains(t, s.Err, "the count jumped")
+					require.InDelta(t, -5*max(1-float64(i+1)/200, 0), s.Torque, 1e-4)
+				}
+			}
+			assert.InDelta(t, -5, b.run(1).Torque, 1e-4)
+		})
+	}
+}
+
+func TestHomingGivesANewCentre(t *testing.T) {
+	dev := holding(1)
+	b := newBench(t, column, dev, feedback.Options{})
+	b.run(800)
+	dev.angle = holding(-1).angle
+	require.Equal(t, feedback.DeviceFault, b.run(500).State)
+	dev.fault = true
+	b.run(1)
+	dev.fault = false
+	assert.InDelta(t, 5, b.run(900).Torque, 1e-4)
+}
+
+func TestWrongTimeStampsKeepTheTorqueOff(t *testing.T) {
+	for name, spoil := range map[string]func(*device.Sample){
+		"in µs":    func(s *device.Sample) { s.Time /= 1000 },
+		"in ps":    func(s *device.Sample) { s.Time *= 1000 },
+		"backward": func(s *device.Sample) { s.Time = -s.Time },
+	} {
+		b := newBench(t, column, &hand{angle: math.Sin, spoil: spoil}, feedback.Options{})
+		b.run(10)
+		for range 500 {
+			s := b.run(1)
+			require.ErrorContains(t, s.Err, "Sample.Time is in ns", name)
+			require.Zero(t, s.Torque, name)
+			require.InDelta(t, 0, s.Wheel.Angle, 0.01, name)
+		}
+	}
+}
+
+// Hands reach some 30 rad/s. A wheel that runs away, as when its motor is wired backwards, gets beyond 100.
+func TestOnlyARunawayWheelIsTooFast(t *testing.T) {
+	b := newBench(t, column, &hand{angle: func(t float64) float64 { return 50 * t * t }}, feedback.Options{})
+	for range 990 {
+		require.Equal(t, feedback.Active, b.run(1).State)
+	}
+	assert.Equal(t, feedback.DeviceFault, b.run(20).State)
+	assert.Zero(t, b.run(200).Torque)
+}
+
+func TestClockOfTheDriveMayWrap(t *testing.T) {
+	b := newBench(t, column, &hand{angle: math.Sin, spoil: func(s *device.Sample) { s.Time %= 100 * ms }}, feedback.Options{})
+	for range 500 {
+		require.Equal(t, feedback.Active, b.run(1).State)
+	}
+}
+
+// The drive's watchdog holds the torque for 50 ms, and takes it away in 200 more.
+func TestTorqueRampsInAfterAStallOfTheHost(t *testing.T) {
+	for stall, want := range map[time.Duration]float64{50 * ms: -5, 150 * ms: -2.5, 2000 * ms: 0} {
+		b := newBench(t, column, holding(1), feedback.Options{})
+		b.run(800)
+		b.now += stall - ms
+		assert.InDelta(t, want, b.run(1).Torque, 1e-4, stall)
+		assert.InDelta(t, max(want-2.5, -5), b.run(100).Torque, 1e-4, stall)
+	}
+}
+
+func TestRunReportsAnErrorDuringTheRamp(t *testing.T) {
+	broken := errors.New("broken")
+	options := realtime.Options{Cycles: 300, Clock: &realtime.ManualClock{}}
+	_, err := newBench(t, column, holding(0), feedback.Options{}).Run(t.Context(), options, func(_ realtime.Cycle, s feedback.Status) error {
+		if s.State == feedback.Stopped {
+			return broken
+		}
+		return nil
+	})
+	assert.ErrorIs(t, err, broken)
+}
+
+func TestPanicTurnsTheMotorOff(t *testing.T) {
+	dev := holding(1)
+	b := newBench(t, column, dev, feedback.Options{})
+	assert.PanicsWithValue(t, "at full torque", func() {
+		_, _ = b.Run(t.Context(), realtime.Options{Cycles: 800, Clock: &realtime.ManualClock{}}, func(_ realtime.Cycle, s feedback.Status) error {
+			if s.Torque < -4.9 {
+				panic("at full torque")
+			}
+			return nil
+		})
+	})
+	assert.Zero(t, dev.command)
 }
 
 func TestRunEndsWithARamp(t *testing.T) {
@@ -261,6 +388,8 @@ func TestWrongOptions(t *testing.T) {
 		`"force"`:               {Encoder: encoder, Output: "force"},
 		"scale is -1":           {Encoder: encoder, Scale: -1},
 		"at most 500":           {Encoder: encoder, Bandwidth: 600},
+		"fade is 200ns":         {Encoder: encoder, Limits: device.Limits{Fade: 200}},
+		"less than two steps":   {Encoder: encoder, Limits: device.Limits{Timeout: ms}},
 		"torque is NaN":         {Encoder: encoder, Limits: device.Limits{Torque: math.NaN()}},
 	} {
 		_, err := feedback.New(sim, holding(0), options)

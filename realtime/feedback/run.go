@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"mbs/realtime"
+	"mbs/realtime/device"
 )
 
 // Run paces the chain with [realtime.Run], at the simulator's step size, and hands
@@ -17,6 +18,7 @@ import (
 // cycles, an error from watch, or an overrun under [realtime.Halt]. So does
 // [Chain.Stop]. Run returns the cause once the torque is zero; the cycles of the ramp
 // are watched and reported too. A lost link or a failed step does not end it.
+// A panic leaves no time for a ramp, and turns the motor off.
 func (c *Chain) Run(ctx context.Context, options realtime.Options, watch func(realtime.Cycle, Status) error) (*realtime.Report, error) {
 	period := time.Duration(math.Round(c.guide.sim.StepSize() * float64(time.Second)))
 	if period <= 0 || options.Period != 0 && (options.Period-period).Abs() > 1 {
@@ -29,12 +31,20 @@ func (c *Chain) Run(ctx context.Context, options realtime.Options, watch func(re
 	}
 	var cause error
 	stop := func(err error) {
-		if !c.stop.Swap(true) && !errors.Is(err, realtime.ErrDone) {
+		if c.Stop(); cause == nil && !errors.Is(err, realtime.ErrDone) {
 			cause = err
 		}
 	}
+	var status Status
+	var last time.Duration
+	defer func() {
+		if status.Torque != 0 { // after a panic, since a device may hold its last command
+			c.device.Write(last, device.Command{})
+		}
+	}()
 	report, err := realtime.Run(context.WithoutCancel(ctx), loop, func(cycle realtime.Cycle) error {
 		switch {
+		case c.stop.Load():
 		case ctx.Err() != nil:
 			stop(ctx.Err())
 		case options.Overrun == realtime.Halt && cycle.Skipped > 0:
@@ -42,7 +52,7 @@ func (c *Chain) Run(ctx context.Context, options realtime.Options, watch func(re
 		case options.Cycles > 0 && cycle.Index >= options.Cycles:
 			stop(nil)
 		}
-		status := c.Cycle(cycle.Woke)
+		status, last = c.Cycle(cycle.Woke), cycle.Woke
 		if watch != nil {
 			if err := watch(cycle, status); err != nil {
 				stop(err)

@@ -43,8 +43,8 @@ func New(l Limits) (Limiter, error) {
 		return Limiter{}, fmt.Errorf("the limit of torque is %g N·m; it must be positive and finite", l.Torque)
 	case !(l.Rate > 0):
 		return Limiter{}, fmt.Errorf("the limit of the torque's rate is %g N·m/s; it must be positive", l.Rate)
-	case l.Fade < 0 || l.Timeout < 0:
-		return Limiter{}, fmt.Errorf("the fade is %v and the time-out %v; both must be positive", l.Fade, l.Timeout)
+	case l.Fade < time.Millisecond || l.Timeout < time.Millisecond:
+		return Limiter{}, fmt.Errorf("the fade is %v and the time-out %v; both must be positive and at least 1ms, such as 200*time.Millisecond", l.Fade, l.Timeout)
 	}
 	return Limiter{Limits: l}, nil
 }
@@ -71,6 +71,15 @@ func (l *Limiter) Next(now time.Duration, demand float64, sound bool) float64 {
 		}
 	}
 	return l.torque
+}
+
+// Resume is for a sender that may have stalled. It fades the torque as far as the
+// receiver's watchdog has, so that the next command does not jump back to the old one.
+func (l *Limiter) Resume(now time.Duration) {
+	if l.begun && now-l.last > l.Timeout {
+		l.last += l.Timeout
+		l.Next(now, 0, false)
+	}
 }
 
 // Faded reports whether the torque is off altogether.
