@@ -87,6 +87,15 @@ func ExampleBond() {
 	// <nil>
 }
 
+func ExampleMaster_Unstable() {
+	master, err := cosim.New(oscillator(0.1, 0.1, 1), cosim.Options{Scheme: cosim.Jacobi}) // six steps in a cycle, and no Warn
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(master.AdvanceTo(context.Background(), 10), master.Unstable())
+	// Output: <nil> [mass.force spring.speed]
+}
+
 func ExampleRecommend() {
 	build := func() (cosim.System, error) { return oscillator(0.02, 0.002, 0), nil }
 	trials, err := cosim.Recommend(context.Background(), build, cosim.TrialOptions{})

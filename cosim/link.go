@@ -13,6 +13,7 @@ type link struct {
 	// span is the receiver's step in steps of the source, and stride the nearest count above zero.
 	span   float64
 	stride int64
+	growth growth
 }
 
 // course returns the input's polynomial from start to end, given the samples up to newest.

@@ -69,6 +69,25 @@ func TestStartFollowsFeedThrough(t *testing.T) {
 	assert.Equal(t, 1.25, value(t, m, "c.y"))
 }
 
+// A peer or an FMU cannot be called again after an error.
+func TestStartGuessesOnlyInLoops(t *testing.T) {
+	delicate := cosim.FromFunc([]string{"u"}, []string{"y"}, func(_, _ float64, u []cosim.Polynomial, y []float64) error {
+		if y[0] = 1 / u[0][0]; u[0][0] == 0 {
+			return errors.New("division by zero")
+		}
+		return nil
+	})
+	m := start(t, cosim.System{
+		Parts: []cosim.Part{
+			{Name: "last", Subsystem: delicate, Step: 1},
+			{Name: "a", Subsystem: gain(func(float64) float64 { return 2 }), Step: 1},
+			{Name: "b", Subsystem: gain(func(u float64) float64 { return 2 * u }), Step: 1},
+		},
+		Connections: []cosim.Connection{{From: "a.y", To: "b.u"}, {From: "b.y", To: "a.u"}, {From: "b.y", To: "last.u"}},
+	}, cosim.Options{})
+	assert.Equal(t, 0.25, value(t, m, "last.y"))
+}
+
 func TestStartSolvesALoopOrNamesIt(t *testing.T) {
 	for _, g := range []float64{0.5, -0.9, 1, -1, 2, -1e6} {
 		m, err := cosim.New(cosim.System{

@@ -58,6 +58,8 @@ func (p *part) step(blind bool) bool {
 		if !finite(c[0] + c[1] + c[2] + c[3]) {
 			return p.fail(fmt.Errorf("input %q has overflowed; the coupling is unstable, so try shorter steps or a lower order", p.inputs[l.input]))
 		}
+		before, _, _ := p.courses[l.input].At(p.Step)
+		l.growth.see(p.steps, before, c[0])
 		p.courses[l.input] = c
 	}
 	if err := p.call(end); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"mbs"
 )
@@ -19,9 +20,10 @@ func start(parts []*part) error {
 		sweeps += len(p.links)
 	}
 	settler := settler{known: map[*part]bool{}, largest: map[*link]float64{}}
+	order := sourcesFirst(parts)
 	for sweep := range sweeps {
 		settler.moved = nil
-		for _, p := range parts {
+		for _, p := range order {
 			if !settler.pull(p) && sweep > 0 {
 				continue
 			}
@@ -41,6 +43,27 @@ func start(parts []*part) error {
 		return settler.last
 	}
 	return firstFailure(parts)
+}
+
+// sourcesFirst puts each part after those that feed it, so that only one in a loop is called with
+// a guess, which a peer or an FMU may not survive. Of two that feed each other, the one listed first gets it.
+func sourcesFirst(parts []*part) (order []*part) {
+	seen := map[*part]bool{}
+	var place func(*part)
+	place = func(p *part) {
+		if seen[p] {
+			return
+		}
+		seen[p] = true
+		for i := range p.links {
+			place(p.links[i].source)
+		}
+		order = append(order, p)
+	}
+	for _, p := range slices.Backward(parts) {
+		place(p)
+	}
+	return order
 }
 
 func dependsOnInputs(err error) bool {
