@@ -37,6 +37,7 @@ type Options struct {
 	// Step is the longest communication step in s. Zero means one for each Advance.
 	Step float64
 	// Log receives the FMU's messages, each after its status, as in "Warning: …". It must not call the FMU.
+	// If it is nil, an error that the FMU logs in a call that succeeds goes to package log, and the rest is dropped.
 	Log func(message string)
 	// Verbose asks the FMU for its debug messages too.
 	Verbose bool

@@ -81,6 +81,7 @@ func (c *instance) call(f function, arguments ...uintptr) error {
 // check turns a status into an error, with what the FMU logged about it.
 func (c *instance) check(name string, s status) error {
 	if s == statusOK || s == statusWarning {
+		c.log.overruled(name)
 		return nil
 	}
 	if s != statusDiscard && s != statusError {

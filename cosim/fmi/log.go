@@ -2,11 +2,13 @@ package fmi
 
 import (
 	"fmt"
+	"log"
 	"math"
 	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
 	"unsafe"
 )
 
@@ -26,7 +28,7 @@ type logger struct {
 	owner *instance
 
 	mutex sync.Mutex
-	// complaint is the last message of a status worse than Warning.
+	// complaint is the present call's last message of a status worse than Warning.
 	complaint string
 }
 
@@ -48,6 +50,24 @@ func (l *logger) reason() (reason string) {
 	return reason
 }
 
+// overruled ends a call that succeeded. What it complained of is no reason for a later failure,
+// but must not pass unseen.
+func (l *logger) overruled(function string) {
+	if reason := l.reason(); reason != "" && l.forward == nil {
+		log.Printf("an FMU's %s succeeded, but logged an error%s", function, reason)
+	}
+}
+
+// printable keeps an FMU's text on one line, and from steering a terminal.
+func printable(text string) string {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text))
+}
+
 func deliver(id uintptr, s status, message string) {
 	found, _ := loggers.Load(id)
 	l, ok := found.(*logger)
@@ -56,7 +76,7 @@ func deliver(id uintptr, s status, message string) {
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if message = strings.TrimSpace(message); s > statusWarning {
+	if message = printable(message); s > statusWarning {
 		l.complaint = message
 	}
 	if l.forward != nil {

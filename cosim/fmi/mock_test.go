@@ -2,6 +2,7 @@ package fmi
 
 import (
 	"fmt"
+	"log"
 	"math"
 	"os"
 	"os/exec"
@@ -25,6 +26,7 @@ const (
 	faultStuck
 	faultNaN
 	faultFixed
+	faultGrumble
 )
 
 func mockDescription(version int, flags string) string {
@@ -81,6 +83,7 @@ func TestMock(t *testing.T) {
 			t.Run("stops", m.testStops)
 			t.Run("flags", m.testFlags)
 			t.Run("messages", m.testMessages)
+			t.Run("grumble", m.testGrumble)
 			t.Run("misuse", m.testMisuse)
 			t.Run("damage", m.testDamage)
 		})
@@ -165,6 +168,24 @@ func (m *mock) testMessages(t *testing.T) {
 	require.ErrorContains(t, err, "failed: wrong guid")
 	_, err = Open(m.pack(t, strings.NewReplacer("Real", "Integer", "Float64", "Int8").Replace(mockDescription(m.version, ""))), Options{})
 	require.ErrorContains(t, err, fmt.Sprintf("lacks the function fmi%dSetInt", m.version))
+}
+
+// The FMU logs an error in a step that succeeds, and later fails without a word.
+func (m *mock) testGrumble(t *testing.T) {
+	var standard strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&standard)
+	f, out := m.open(t, variableStep, faultGrumble, Options{}), make([]float64, 2)
+	require.NoError(t, f.Advance(1, one, out))
+	require.Equal(t, []string{"Error: no convergence"}, m.log)
+	require.Empty(t, standard.String())
+	require.EqualError(t, f.Advance(2, one, out), fmt.Sprintf("%s: fmi%dDoStep returned Error", f.path, m.version))
+
+	unheard, err := Open(f.path, Options{Parameters: map[string]float64{"fault": faultGrumble}})
+	require.NoError(t, err)
+	require.NoError(t, unheard.Advance(1, one, out))
+	require.NoError(t, unheard.Close())
+	require.Contains(t, standard.String(), "DoStep succeeded, but logged an error: no convergence\n")
 }
 
 func (m *mock) testMisuse(t *testing.T) {

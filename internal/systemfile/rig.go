@@ -114,7 +114,7 @@ func (r *Rig) fresh(ctx context.Context, p *rigPart) (s cosim.Subsystem, err err
 	case p.FMU != "":
 		options := fmi.Options{
 			Step: p.Substep, Outputs: p.Outputs, Parameters: map[string]float64{},
-			Log: func(message string) { r.host.Remark("%s: %s", p.Name, message) },
+			Log: func(message string) { r.host.Remark("subsystem %q logs %s", p.Name, message) },
 		}
 		for _, parameter := range p.Parameters {
 			options.Parameters[parameter.Name] = parameter.Value

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum { OK, WARNING, DISCARD, ERROR, FATAL };
-enum { TERMINATE = 5, EARLY, STUCK, NOT_A_NUMBER, FIXED };
+enum { TERMINATE = 5, EARLY, STUCK, NOT_A_NUMBER, FIXED, GRUMBLE };
 enum { U, Y, FAULT, STEPS };
 
 typedef void Log2(void *, const char *, int, const char *, const char *, ...);
@@ -37,6 +37,8 @@ static int step(Mock *m, double t, double h) {
     int fault = (int)m->v[FAULT];
     if (!m->stepping || m->terminated || !(h > 0) || fabs(t - m->t) > 1e-12) return say(m, ERROR, "bad step");
     if (fault == FIXED && m->h && h != m->h) return say(m, ERROR, "the step varies");
+    if (fault == GRUMBLE && t == 0) say(m, ERROR, "no\nconvergence\033");
+    if (fault == GRUMBLE && t + h > 1) return ERROR;
     m->dirty = false, m->h = h, m->v[STEPS]++;
     if (fault == EARLY) h = fmin(h, 0.25);
     if (fault == STUCK) h = 0;
