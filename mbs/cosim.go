@@ -139,7 +139,7 @@ func (f *cosimFlags) run(cmd *cobra.Command, path string) (err error) {
 		bar.Clear()
 		say("warning: %v; shorten the steps, or see what --recommend finds", r)
 	}
-	return couple(ctx, file, rig, out, bar)
+	return couple(ctx, file, rig, out, bar, say)
 }
 
 // outliveBrokenPipe makes a closed standard output an error, not the end of the process,
@@ -167,7 +167,7 @@ func createSystemOutput(cmd *cobra.Command, path fileName, file *systemfile.File
 }
 
 // couple writes the rows of a system to out, and commits them as simulate does.
-func couple(ctx context.Context, file *systemfile.File, rig *systemfile.Rig, out output, bar *progress.Bar) (err error) {
+func couple(ctx context.Context, file *systemfile.File, rig *systemfile.Rig, out output, bar *progress.Bar, say func(string, ...any)) (err error) {
 	system, err := rig.System(ctx)
 	if err != nil {
 		return err
@@ -190,6 +190,11 @@ func couple(ctx context.Context, file *systemfile.File, rig *systemfile.Rig, out
 		}
 		return lost
 	})
+	if inputs := master.Unstable(); len(inputs) > 0 {
+		bar.Clear()
+		say("warning: the coupling seems unstable: input %q jumps by ever more between steps; "+
+			"shorten the steps, lower the order, or put a state in a loop of outputs that depend directly on inputs", inputs[0])
+	}
 	if failed != nil {
 		failed = cmp.Or(lost, interruption(ctx, master.Time()), rig.Explain(failed))
 	}

@@ -208,6 +208,25 @@ func TestCosimWarnsAndRecommends(t *testing.T) {
 	require.Regexp(t, `^recommended: \{scheme: \S+, order: [23], smooth: \w+\}\n\nscheme +order`, succeed(t, "cosim", path, "--recommend").stdout)
 }
 
+func TestCosimWarnsOfAnUnstableLoopWithoutABond(t *testing.T) {
+	path := tempFile(t, "loop.yaml", fmt.Sprintf(`
+format: 1
+subsystems: {a: {model: %q, step: 0.01}}
+connections: [{from: a.y, to: a.u}]
+simulation: {duration: 1}
+`, tempFile(t, "gain.yaml", "parameters: {g: -0.5}\ninputs: {u: 0}\nbodies: {}\nstates: {x: {rate: 1}}\noutputs: {y: g*u + sin(x)}")))
+	require.Contains(t, succeed(t, "cosim", path).stderr, `warning: the coupling seems unstable: input "a.u"`)
+	require.Empty(t, succeed(t, "cosim", path, "--set", "a.g=0.5").stderr)
+}
+
+func TestSystemFileIsSentToCosim(t *testing.T) {
+	for _, command := range []string{"run", "check", "serve"} {
+		o := call(t, command, testkit.Path("examples", "coupled", "system.yaml"))
+		require.Equal(t, failure, o.status)
+		require.Contains(t, o.stderr, `system.yaml:4: "subsystems" belongs to a system file, which "mbs cosim" runs`)
+	}
+}
+
 func TestCosimErrorsGiveTheLine(t *testing.T) {
 	for _, c := range [][3]string{
 		{"from: motor.speed", "from: motor.sped", `:9: connection from "motor.sped" to "arm.shaft_speed": subsystem "motor" has no output "sped" (did you mean "speed"?)`},

@@ -46,7 +46,7 @@ func parse(path string, text []byte) (*File, error) {
 		}
 	})
 	r.entries(root, func(name string, key, value *node) {
-		if name == "bodies" {
+		if slices.Contains([]string{"bodies", "subassemblies", "components", "equations", "sampled"}, name) {
 			r.fail(key, "this is a model, not a system of them; use \"mbs run\", or name it under subsystems in another file")
 		}
 	})

@@ -95,6 +95,7 @@ func TestMistakes(t *testing.T) {
 		{everything, "[1]", "s:1: expected a mapping"},
 		{everything, "format: 1\nsubsystems:", "s:1: there are no subsystems"},
 		{everything, "format: 1\nname: a\nbodies: {}", "s:3: this is a model"},
+		{everything, "inputs: {u: 0}\ncomponents: {}", "s:2: this is a model"},
 		{everything, "&a {<<: [*a, *a]}", "s:1: merges are nested deeper"},
 		{"format: 1", "novel: 1\nformat: 2", "s:2: format 2 is unknown"},
 		{"format: 1", "", `s:2: "format" is missing`},

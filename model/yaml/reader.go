@@ -184,6 +184,9 @@ func (r *reader) model(n *node) *model.Model {
 		if entry[0].Value == "format" {
 			formatVersion{}.read(r, entry[1])
 		}
+		if entry[0].Value == "subsystems" && r.depth == 0 {
+			r.fail(entry[0], `"subsystems" belongs to a system file, which "mbs cosim" runs; a model has "subassemblies"`)
+		}
 		complete = complete || slices.Contains([]string{"bodies", "subassemblies", "components", "equations", "sampled"}, entry[0].Value)
 	}
 	record[model.Model]{m, modelKeys}.read(r, n)
