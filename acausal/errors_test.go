@@ -1,6 +1,7 @@
 package acausal_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -79,7 +80,15 @@ initial: [der(speed) = 0]`: {"der(speed) = 0", "give the force"},
 	`{components: {s: {type: sampler, period: 1e-4}}, simulation: {step: 1e-3}}`:                     {"test.yaml:1", `"s.output"`, "skip samples"},
 	`components: {c: {type: capacitor, C: 1, u.guess: 3, p: ground, n: ground}}`:                     {`"c"`, `no variable "u"`},
 	`components: {a: {type: heat_source}, b: {type: thermal_conductor, G: 1, a: a.port, b: a.port}}`: {`"a" and "b"`, "a temperature_source or"},
-	`{ports: {p: electric}, equations: []}`:                                                          {`"electrical"`},
+	discs + `types: {lossy: {ports: {a: rotational, b: rotational}, equations: [a.angle = 2*b.angle, 1.8*a.torque + b.torque = 0]}}
+components: {box: {type: lossy, a: first, b: second}}`: {`"first"`, "lose or make power on the way"},
+	discs + `types: {lossy: {ports: {a: rotational, b: rotational}, equations: [a.angle = 2*b.angle, 1.8*a.torque + b.torque = 0]}}
+components: {box: {type: lossy, b: first}, rotor: {type: inertia, J: 1, flange: box.a}, far: {type: differential, carrier: box.a, a: second}}
+connections: [[far.b, ground]]`: {"put a spring between them"},
+	discs + `types: {cam: {ports: {a: rotational, b: rotational}, equations: [a.angle = sin(b.angle), cos(b.angle)*a.torque + b.torque = 0]}}
+components: {cam: {type: cam, b: first}, rotor: {type: inertia, J: 1, flange: cam.a}}`: {`"first"`, "a ratio that changes"},
+	discs + `components: {rotor: {type: inertia, J: 1, flange: first.travel}}`: {`"first" has no coordinate "travel"`},
+	`{ports: {p: electric}, equations: []}`:                                    {`"electrical"`},
 }
 
 func TestFaultsAreNamed(t *testing.T) {
@@ -91,4 +100,18 @@ func TestFaultsAreNamed(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLimitsAreRefused(t *testing.T) {
+	chain := "variables: [x0, x1, x2, x3, x4, x5, x6, x7, x8, x9, x10, x11, x12]\nequations:\n  - x0 = sin(t)\n"
+	for i := range 12 {
+		chain += fmt.Sprintf("  - der(x%d) = x%d\n", i, i+1)
+	}
+	assert.Contains(t, refusal(t, chain), "limit of 10 times")
+
+	assert.Contains(t, refusal(t, `
+components:
+  supply: {type: voltage_source, voltage: 100, n: ground}
+  d: {type: diode, repeat: 60, p: "if(i > 0, d[i - 1].n, supply.p)"}
+  load: {type: resistor, R: 1, p: "d[59].n", n: ground}`), "limit of 50 unknowns")
 }

@@ -81,3 +81,22 @@ components:
 outputs: {angle: fan.hub.angle}`)
 	assert.InEpsilon(t, 2/0.5/2, r.to(1).get("angle"), 1e-5)
 }
+
+// The branch that time picks decides which unknown the equation has.
+func TestEquationThatChangesItsUnknowns(t *testing.T) {
+	r := start(t, `
+types:
+  supply:
+    ports: {p: electrical, n: electrical}
+    equations: [p.i + n.i = 0, "0 = if(t < 1, p.i + 2, p.v - n.v - 30)"]
+  wrapped:
+    ports: {p: electrical}
+    components: {earth: {type: ground}, r: {type: resistor, R: 1, p: p, n: earth.p}}
+components:
+  earth: {type: ground}
+  supply: {type: supply, n: earth.p}
+  load: {type: wrapped, r.R: 5, p: supply.p}
+outputs: {v: load.r.v}`)
+	assert.InDelta(t, 10, r.to(0.5).get("v"), 1e-12)
+	assert.InDelta(t, 30, r.to(1.5).get("v"), 1e-12)
+}

@@ -104,14 +104,14 @@ func (s *System) reduceIndex() (states []int) {
 		}
 	}
 	m.usable = func(u int) bool { return highest[u] }
-	derived, origin := map[int]int{}, map[int]int{}
+	derived, origin, times := map[int]int{}, map[int]int{}, map[int]int{}
 	for i := range len(s.Equations) {
 		for _, done := derived[i]; done; _, done = derived[i] {
 			i = derived[i]
 		}
-		for times := 0; !s.match(m, i); times, i = times+1, derived[i] {
+		for ; !s.match(m, i); i = derived[i] {
 			crowded := m.crowded(i)
-			if times == maxIndex {
+			if slices.ContainsFunc(crowded, func(k int) bool { return times[k] == maxIndex }) {
 				labels := s.equationLabels(crowded)
 				fail(labels, "the equations of %s would have to be differentiated more than the limit of %d times", parts(labels), maxIndex)
 			}
@@ -119,7 +119,7 @@ func (s *System) reduceIndex() (states []int) {
 				e := s.Equations[k]
 				e.impulse = e.impulse || s.mayJump(e.Residual)
 				e.Residual = s.aliasFree(s.Rate(e.Residual, e.Label))
-				derived[k], origin[len(s.Equations)] = len(s.Equations), k
+				derived[k], origin[len(s.Equations)], times[len(s.Equations)] = len(s.Equations), k, times[k]+1
 				s.Equations, m.edges = append(s.Equations, e), append(m.edges, s.incidence(e.Residual))
 			}
 			for _, u := range m.met {
