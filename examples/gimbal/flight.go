@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"mbs"
@@ -89,26 +88,18 @@ func judge(system *mbs.System, g gains) (score, error) {
 	return score{math.Sqrt(misses / count), math.Sqrt(currents / count)}, err
 }
 
-// stepTime returns the mean time of a step in µs, over a whole flight. Each stretch of it
-// counts at its quickest in several flights, which leaves out other programs' turns.
-func stepTime(system *mbs.System) (float64, error) {
-	const flights, stretch = 10, 200
-	least := slices.Repeat([]time.Duration{math.MaxInt64}, int(math.Round(duration/system.Options().Step))/stretch)
-	for range flights {
+const timedFlights = 5
+
+// stepTime returns the time in µs of a whole flight over its number of steps, for the quickest of a few flights.
+func stepTime(system *mbs.System, now func() time.Time) (float64, error) {
+	least := math.Inf(1)
+	for range timedFlights {
 		sim := system.NewSimulator()
-		for k := range least {
-			began := time.Now()
-			for range stretch {
-				if err := sim.Step(); err != nil {
-					return 0, err
-				}
-			}
-			least[k] = min(least[k], time.Since(began))
+		began := now()
+		if err := sim.StepTo(duration); err != nil {
+			return 0, err
 		}
+		least = min(least, 1e6*now().Sub(began).Seconds()/float64(sim.Stats().Steps))
 	}
-	var total time.Duration
-	for _, d := range least {
-		total += d
-	}
-	return 1e6 * total.Seconds() / float64(len(least)*stretch), nil
+	return least, nil
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"time"
 
 	"mbs/examples/internal/report"
 )
@@ -52,7 +53,7 @@ func study(folder string) (r result, err error) {
 		return r, err
 	}
 	r.ErrorBefore, r.CurrentBefore, r.ErrorAfter, r.CurrentAfter = before.tracking, before.current, after.tracking, after.current
-	if r.Step, err = stepTime(tuned); err != nil || folder == "" {
+	if r.Step, err = stepTime(tuned, time.Now); err != nil || folder == "" {
 		return r, err
 	}
 	return r, writeFiles(folder, rough, tuned)

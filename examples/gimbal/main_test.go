@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -134,6 +135,20 @@ func TestFilesAreWritten(t *testing.T) {
 		require.NoError(t, err)
 		assert.True(t, bytes.Contains(text, []byte(mark)), name)
 	}
+}
+
+// The clock is read only at the ends of a flight, so no slow stretch can be left out.
+func TestTheStepTimeIsTheMeanOfAWholeFlight(t *testing.T) {
+	readings := []int64{0, 40, 100, 132, 200, 224, 300, 380, 400, 428} // ms
+	got, err := stepTime(brisk(t), func() time.Time {
+		require.NotEmpty(t, readings)
+		now := time.UnixMilli(readings[0])
+		readings = readings[1:]
+		return now
+	})
+	require.NoError(t, err)
+	assert.Empty(t, readings)
+	assert.InEpsilon(t, 24e3/8000, got, 1e-12)
 }
 
 func TestAStepDoesNotAllocate(t *testing.T) {
