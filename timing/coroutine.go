@@ -20,18 +20,18 @@ type coroutine struct {
 	resumes     int // at lastInstant
 }
 
-// unwound is the panic that ends a job early.
+// unwound is the panic that ends a job or an event early.
 type unwound struct{}
 
 const (
-	// mostCalls bounds the calls that a job makes without taking time.
+	// mostCalls bounds the calls that a job or an event makes without taking time.
 	mostCalls  = 1 << 22
 	mostThrows = 1000
 )
 
-// called counts a call from a job, and ends one that would spin for ever.
+// called counts a call from a job or an event, and ends one that would spin for ever.
 func (w *World) called() {
-	if w.current != nil {
+	if w.running || w.current != nil {
 		if w.calls++; w.calls > mostCalls {
 			w.stall()
 		}
@@ -39,6 +39,9 @@ func (w *World) called() {
 }
 
 func (w *World) stall() {
+	if w.current == nil {
+		panic(unwound{})
+	}
 	w.current.failf("%w: it made %d calls without taking time; a loop needs an Execute or a Sleep", ErrStalled, mostCalls)
 	w.current.throw()
 }
@@ -74,7 +77,7 @@ func (t *Task) enter() {
 	}
 	w.current, w.calls = t, 0
 	w.driver.watch(t)
-	w.current = nil
+	w.current, w.calls = nil, 0
 }
 
 func (t *Task) serve(yield func(struct{}) bool) {

@@ -241,3 +241,33 @@ func TestBadSettings(t *testing.T) {
 		assert.ErrorContains(t, w.Run(time.Second), c.says)
 	}
 }
+
+func TestPollingOutsideAJob(t *testing.T) {
+	for says, start := range map[string]func(w *timing.World, poll func()){
+		"at 1ms: an event": func(w *timing.World, poll func()) { w.At(ms, poll) },
+		`task "culprit"`: func(w *timing.World, poll func()) {
+			hook := func(timing.Moment, *timing.Job) { poll() }
+			w.NewKernel(timing.KernelOptions{}).NewTask(timing.TaskOptions{Name: "culprit", Period: ms, Hook: hook}, work(us))
+		},
+	} {
+		w := timing.NewWorld(0)
+		start(w, func() {
+			for w.Now() < time.Second {
+				continue
+			}
+		})
+		err := w.Run(time.Minute)
+		require.ErrorIs(t, err, timing.ErrStalled)
+		assert.ErrorContains(t, err, says)
+		requireNoTasks(t)
+	}
+}
+
+func TestLongBacklogIsNoLoop(t *testing.T) {
+	w := newWorld(t)
+	k := w.NewKernel(timing.KernelOptions{})
+	starved := k.NewTask(timing.TaskOptions{Period: 100 * us, Priority: 1}, work(0))
+	once(k, 0, named("hog", 0), work(11*time.Second))
+	require.NoError(t, w.Run(11*time.Second))
+	assert.EqualValues(t, 110_001, starved.Stats().Finished)
+}

@@ -178,7 +178,11 @@ func (k *Kernel) dispatch() {
 		t.checkBudget()
 	}
 	t := k.choose()
-	if k.switcher != nil && t != nil && !t.interrupt && t != k.loaded {
+	switch {
+	case k.switcher == nil || t == nil || t.interrupt:
+	case k.switcher.active: // t has inherited an interrupt's rank, but still needs its context
+		t = k.switcher
+	case t != k.loaded:
 		k.loaded = t
 		k.switcher.Release()
 		return

@@ -207,3 +207,29 @@ func TestBatteryRunsOutAndRestarts(t *testing.T) {
 	assert.EqualValues(t, 1, task.Stats().Arrived)
 	assert.Equal(t, 10e-3, battery.Energy())
 }
+
+func TestRaisedBudgetIsEnforced(t *testing.T) {
+	w, k, _ := bench(t, timing.KernelOptions{})
+	var overruns []time.Duration
+	once(k, 0, timing.TaskOptions{Budget: ms, OnBudget: func(handler *timing.Job, late *timing.Task) {
+		overruns = append(overruns, handler.Now())
+		late.SetBudget(late.Options().Budget + ms)
+	}}, work(3500*us))
+	require.NoError(t, w.Run(10*ms))
+	assert.Equal(t, []time.Duration{ms, 2 * ms, 3 * ms}, overruns)
+}
+
+func TestInheritedInterruptPaysTheContextSwitch(t *testing.T) {
+	w, k, r := bench(t, timing.KernelOptions{ContextSwitch: ms})
+	m := k.NewMonitor(timing.MonitorOptions{})
+	inside := func(d time.Duration) func(*timing.Job) {
+		return func(j *timing.Job) { m.Enter(j); j.Execute(d); m.Exit(j) }
+	}
+	once(k, 0, named("low", 5), inside(4*ms))
+	once(k, 2*ms, named("middle", 0), work(4*ms))
+	w.At(4*ms, k.NewInterrupt("handler", 0, inside(ms)).Release)
+	require.NoError(t, w.Run(30*ms))
+	for name, want := range map[string][]float64{"low": {1, 2, 5, 8}, "handler": {8, 9}, "middle": {3, 4, 10, 13}} {
+		assert.Equal(t, want, running(r, name), name)
+	}
+}

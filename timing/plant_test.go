@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
 	"mbs"
@@ -122,4 +124,31 @@ func TestTransferFunctionsAreExact(t *testing.T) {
 			require.InDelta(t, want, plant.Output("y")(), 1e-12*size) // only rounding
 		}
 	})
+}
+
+// The step response of 1/(s + 1)ⁿ is the gamma distribution. Up to order 50, a float64 holds the coefficients exactly.
+func TestTransferFunctionsOfHighOrder(t *testing.T) {
+	for _, order := range []int{10, 30, 50} {
+		denominator := make([]float64, order+1)
+		for k := range denominator {
+			denominator[k] = float64(combin.Binomial(order, k))
+		}
+		w := timing.NewWorld(0)
+		plant := w.NewTransferFunction(timing.PlantOptions{}, []float64{1}, denominator)
+		plant.Input("u")(1)
+		for now := time.Second; now < 100*time.Second; now += 1234 * ms {
+			require.NoError(t, w.Run(now))
+			require.InDelta(t, mathext.GammaIncReg(float64(order), now.Seconds()), plant.Output("y")(), 1e-6, "order %d at %v", order, now)
+		}
+	}
+}
+
+// The poles are at −2³⁰ and −1.
+func TestStiffTransferFunction(t *testing.T) {
+	const fast = 1 << 30
+	w := timing.NewWorld(0)
+	plant := w.NewTransferFunction(timing.PlantOptions{}, []float64{fast}, []float64{1, fast + 1, fast})
+	plant.Input("u")(1)
+	require.NoError(t, w.Run(3*time.Second))
+	assert.InDelta(t, 1-math.Exp(-3)*fast/(fast-1), plant.Output("y")(), 1e-12)
 }

@@ -21,6 +21,7 @@ type TaskOptions struct {
 	// Budget is the processor time that a job may use before OnBudget is called.
 	Budget time.Duration
 	// OnDeadline and OnBudget run as interrupts of priority 0 when a job overruns. They may call late.Kill.
+	// For a job whose deadline passes in the queue, OnDeadline runs when the job ahead has ended.
 	OnDeadline, OnBudget func(handler *Job, late *Task)
 	// Server limits the task's share of the processor.
 	Server *Server
@@ -173,8 +174,12 @@ func (t *Task) SetPeriod(period time.Duration) {
 // SetDeadline changes the relative deadline of jobs yet to arrive. [Job.SetDeadline] changes the present job's.
 func (t *Task) SetDeadline(deadline time.Duration) { t.set(&t.options.Deadline, "deadline", deadline) }
 
-// SetBudget changes the budget, of the present job too. 0 is no limit.
-func (t *Task) SetBudget(budget time.Duration) { t.set(&t.options.Budget, "budget", budget) }
+// SetBudget changes the budget, of the present job too. 0 is no limit. A job that is given more after an overrun can overrun again.
+func (t *Task) SetBudget(budget time.Duration) {
+	if t.set(&t.options.Budget, "budget", budget) && budget > t.job.Executed() {
+		t.job.overBudget = false
+	}
+}
 
 func (t *Task) set(attribute *time.Duration, name string, value time.Duration) bool {
 	t.kernel.world.called()
@@ -278,6 +283,9 @@ func (t *Task) finish() {
 		t.abandon()
 	} else if len(t.held) > 0 {
 		t.failf("its job ended inside %s: call Exit first", t.held[0].queue.name)
+	}
+	if w := t.kernel.world; t.job.arrival < t.kernel.now() {
+		w.depth, w.caused = 0, 0 // a backlog is no loop, however long
 	}
 	t.noteEnd()
 	t.job.ended = true

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 // highestOrder is far beyond the order at which a polynomial's coefficients still fix its roots.
@@ -31,7 +30,7 @@ func (w *World) NewTransferFunction(options PlantOptions, numerator, denominator
 type transfer struct {
 	z, next []float64
 	output  []float64   // (C, D)
-	powers  [][]float64 // the rows of x in exp(M·2ᵏ ns)
+	powers  [][]float64 // the rows of x in exp(M·2ᵏ ns) − I
 }
 
 func newTransfer(numerator, denominator []float64) (*transfer, error) {
@@ -63,11 +62,11 @@ func newTransfer(numerator, denominator []float64) (*transfer, error) {
 		a[i], b[i] = a[i]/scale, b[i]/scale
 	}
 	f := &transfer{z: make([]float64, n+1), next: make([]float64, n), output: make([]float64, n+1)}
-	m := mat.NewDense(n+1, n+1, nil)
+	m := make([]float64, (n+1)*(n+1))
 	f.output[n] = b[0]
 	for i := range n { // xᵢ is the i-th derivative of u/denominator
-		m.Set(i, i+1, ω)
-		m.Set(n-1, i, -ω*a[n-i])
+		m[i*(n+1)+i+1] = ω
+		m[(n-1)*(n+1)+i] = -ω * a[n-i]
 		f.output[i] = b[n-i] - b[0]*a[n-i]
 	}
 	if ω <= 1e12 && finite(floats.Norm(f.output, 1)+floats.Norm(a, 1)) {
@@ -87,12 +86,9 @@ func withoutLeadingZeros(p []float64) []float64 {
 }
 
 // tabulate goes up to 2³⁵ ns, half a minute, or until an unstable plant's growth nears overflow.
-func (f *transfer) tabulate(m *mat.Dense) {
-	for k := range 36 {
-		var scaled, power mat.Dense
-		scaled.Scale(math.Ldexp(1e-9, k), m)
-		power.Exp(&scaled)
-		rows := power.RawMatrix().Data[:len(f.next)*len(f.z)]
+func (f *transfer) tabulate(m []float64) {
+	for e := newExponential(m, len(f.z), 1e-9); len(f.powers) < 36; e.double() {
+		rows := e.rows(len(f.next))
 		if !(floats.Norm(rows, 1) < 1e100) {
 			return
 		}
@@ -106,7 +102,7 @@ func (f *transfer) advance(_, d time.Duration, u, y []float64) error {
 	for d > 0 {
 		k := min(bits.Len64(uint64(d)), len(f.powers)) - 1
 		for i := range f.next {
-			f.next[i] = floats.Dot(f.powers[k][i*(n+1):][:n+1], f.z)
+			f.next[i] = f.z[i] + floats.Dot(f.powers[k][i*(n+1):][:n+1], f.z)
 		}
 		copy(f.z, f.next)
 		d -= 1 << k

@@ -48,7 +48,7 @@ type World struct {
 	tasks   []*Task
 	blocked int   // tasks in wait queues
 	current *Task // whose code runs
-	calls   int   // by that code, since it last took time
+	calls   int   // by that code since it last took time, or else by the event
 	subject *Task // whose hook or policy runs
 	hooks   int   // in progress
 
@@ -168,14 +168,25 @@ func (w *World) Run(until time.Duration) error {
 func (w *World) runEvents(until time.Duration) {
 	w.running = true
 	defer func() {
-		if p := recover(); p != nil && w.subject != nil {
-			w.subject.failf("its hook or policy: %w", panicError(p))
-		} else if p != nil {
-			w.failf("at %v: an event: %w", w.now, panicError(p))
+		if p := recover(); p != nil {
+			w.failEvent(p)
 		}
 		w.running, w.depth, w.current, w.hooks = false, 0, nil, 0
 	}()
 	w.loop(until)
+}
+
+// failEvent reports a panic outside any job.
+func (w *World) failEvent(p any) {
+	err := panicError(p)
+	if p == (unwound{}) {
+		err = fmt.Errorf("%w: it made %d calls without returning; only a task can wait\n%s", ErrStalled, mostCalls, debug.Stack())
+	}
+	if w.subject != nil {
+		w.subject.failf("its hook or policy: %w", err)
+	} else {
+		w.failf("at %v: an event: %w", w.now, err)
+	}
 }
 
 func (w *World) loop(until time.Duration) {
@@ -196,6 +207,7 @@ func (w *World) loop(until time.Duration) {
 			w.spare = append(w.spare, a)
 		}
 		w.events++
+		w.calls = 0
 		f()
 	}
 }

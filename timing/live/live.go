@@ -3,6 +3,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +28,8 @@ type Options struct {
 
 // Run calls task once a period, and ends as [realtime.Run] does. The task's clock reads 0 when its first job is due.
 // An unknown channel, or an output that is not finite, ends the loop with an error; no output is set after it.
-// The loop allocates nothing in a cycle.
+// A job that goes on in a loop of its own is unwound: by Execute or SleepUntil after such a fault, and by SleepUntil
+// once ctx has ended. Its deferred calls run. The loop allocates nothing in a cycle.
 func Run(ctx context.Context, options Options, task func(timing.Runtime)) (*realtime.Report, error) {
 	if task == nil {
 		return nil, errors.New("the task has no function")
@@ -35,13 +37,13 @@ func Run(ctx context.Context, options Options, task func(timing.Runtime)) (*real
 	if options.Loop.Clock == nil {
 		options.Loop.Clock = realtime.SystemClock{}
 	}
-	j := &job{options: options, clock: options.Loop.Clock}
+	j := &job{interrupted: ctx.Err, options: options, clock: options.Loop.Clock}
 	return realtime.Run(ctx, options.Loop, func(c realtime.Cycle) error {
 		if c.Index == 0 {
 			j.origin = c.Due
 		}
-		task(j)
-		return j.err
+		j.run(task)
+		return cmp.Or(j.err, j.ended)
 	})
 }
 
@@ -50,17 +52,56 @@ type job struct {
 	clock   realtime.Clock
 	origin  time.Duration
 	err     error
+
+	interrupted func() error
+	ended       error // the interruption that unwound the job
+}
+
+// unwound is the panic that ends a job early.
+type unwound struct{}
+
+// longestSleep bounds how late a sleeping job sees that the context has ended.
+const longestSleep = 100 * time.Millisecond
+
+func (j *job) run(task func(timing.Runtime)) {
+	defer func() {
+		if j.err != nil || j.ended != nil {
+			if p := recover(); p != nil && p != (unwound{}) {
+				panic(p)
+			}
+		}
+	}()
+	task(j)
 }
 
 func (j *job) Now() time.Duration { return j.clock.Now() - j.origin }
 
-func (j *job) SleepUntil(t time.Duration) { j.clock.SleepUntil(j.origin + t) }
+func (j *job) SleepUntil(t time.Duration) {
+	if j.err == nil {
+		j.ended = j.wait(t)
+	}
+	if j.err != nil || j.ended != nil {
+		panic(unwound{})
+	}
+}
+
+// wait sleeps until t, unless it is interrupted.
+func (j *job) wait(t time.Duration) error {
+	for now := j.Now(); now < t && j.interrupted() == nil; now = j.Now() {
+		j.clock.SleepUntil(j.origin + min(t, now+longestSleep))
+	}
+	return j.interrupted()
+}
 
 func (j *job) Execute(d time.Duration) {
 	if d < 0 {
 		j.failf("the execution time is %v, but cannot be negative", d)
-	} else if j.options.Pad {
-		j.SleepUntil(j.Now() + d)
+	}
+	if j.err != nil {
+		panic(unwound{})
+	}
+	if j.options.Pad {
+		_ = j.wait(j.Now() + d) // the job may finish; the loop sees the interruption next
 	}
 }
 

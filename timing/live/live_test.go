@@ -104,3 +104,32 @@ func TestFaultStopsOutputs(t *testing.T) {
 	_, err := run(t, nil)
 	assert.ErrorContains(t, err, "no function")
 }
+
+func TestEndlessJobEnds(t *testing.T) {
+	_, err := run(t, func(rt timing.Runtime) {
+		for {
+			rt.AnalogIn(1)
+			rt.Execute(ms)
+		}
+	})
+	require.ErrorContains(t, err, "no analogue input 1")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var written []float64
+	_, err = live.Run(ctx, live.Options{
+		Loop:    realtime.Options{Cycles: 1, Clock: &realtime.ManualClock{}},
+		Outputs: []func(float64){func(u float64) { written = append(written, u) }},
+	}, func(rt timing.Runtime) {
+		defer rt.AnalogOut(0, -1)
+		for {
+			rt.AnalogOut(0, rt.Now().Seconds())
+			if len(written) == 3 {
+				cancel()
+			}
+			rt.SleepUntil(rt.Now() + time.Second)
+		}
+	})
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, []float64{0, 1, 2, -1}, written)
+}

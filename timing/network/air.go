@@ -87,13 +87,17 @@ func (a *antenna) moveTo(p Point) {
 	}
 }
 
+func (a *antenna) follow() {
+	if a.path != nil {
+		a.moveTo(a.path(a.air.world.Now()))
+	}
+}
+
 // survey brings signal and audience up to date.
 func (a *antenna) survey() {
 	m := a.air
 	for _, b := range m.mobile {
-		if b.path != nil {
-			b.moveTo(b.path(m.world.Now()))
-		}
+		b.follow()
 	}
 	power := a.power
 	if a.dead() {

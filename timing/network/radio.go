@@ -105,17 +105,19 @@ func (n *Node[T]) antenna(method string) *antenna {
 	return n.station.antenna
 }
 
-// SetPlace moves a wireless node.
+// SetPlace moves a wireless node, and ends any [Node.Follow].
 func (n *Node[T]) SetPlace(p Point) {
 	if a := n.antenna("SetPlace"); a != nil {
+		a.path = nil
 		a.moveTo(p)
 	}
 }
 
 // Follow moves a wireless node along a path, which is asked for the present place whenever any node transmits.
-// Nil leaves the node where it last was.
+// Nil leaves the node where its path has brought it by now.
 func (n *Node[T]) Follow(path func(now time.Duration) Point) {
 	if a := n.antenna("Follow"); a != nil {
+		a.follow()
 		if a.path = path; !a.mobile {
 			a.mobile, a.air.mobile = true, append(a.air.mobile, a)
 		}

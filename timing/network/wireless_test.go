@@ -193,3 +193,16 @@ func TestBatteryRunsOut(t *testing.T) {
 	assert.Len(t, r.run(t, time.Minute, out, out, send{at: 2 * time.Second, from: 2, to: 1, bits: 8}), 3)
 	assert.EqualValues(t, 2, r.Stats().Lost)
 }
+
+// The reach is 86 m. Node 2 drives off at 100 m/s, and nothing is sent until it has stopped.
+func TestLeavingAPath(t *testing.T) {
+	for delivered, stop := range []func(*network.Node[string]){
+		func(n *network.Node[string]) { n.Follow(nil) },
+		func(n *network.Node[string]) { n.SetPlace(network.Point{X: 10}) },
+	} {
+		r := newRig(1, network.Config{Protocol: network.WLAN{}, Nodes: 2, Rate: 1e6})
+		r.Node(2).Follow(func(now time.Duration) network.Point { return network.Point{X: 100 * now.Seconds()} })
+		r.At(time.Second, func() { stop(r.Node(2)) })
+		assert.Len(t, r.run(t, time.Minute, send{at: 2 * time.Second, from: 1, to: 2, bits: 100}), delivered)
+	}
+}

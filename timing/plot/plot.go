@@ -189,6 +189,9 @@ func (p Panel) plot(from, to time.Duration) *gonum.Plot {
 	} else {
 		addCurves(g, p.rows, from, to, p.dots)
 	}
+	if len(p.rows) == 0 {
+		g.Add(&key{[]keyEntry{{label: "nothing was recorded: check the tracks' names", ink: color.White}}})
+	}
 	return g
 }
 
