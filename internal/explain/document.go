@@ -163,7 +163,7 @@ func (p paper) motion() {
 		p.Paragraph(`\[ \mathsf{M}\,\ddot{\mathsf{q}} + \mathsf{J}^{\mathsf{T}}\lambda = \mathsf{Q}, \qquad \Phi = 0 \]` + "\n" +
 			`Row $k$ of $\mathsf{J}$ is $\partial\Phi_k/\partial\mathsf{q}$, and $\lambda_k$ is its multiplier.`)
 	}
-	if slices.ContainsFunc(e.Constraints, func(c coords.Constraint) bool { return !c.Holonomic }) {
+	if onVelocities(e) {
 		p.Paragraph(`A constraint on velocities is $\Psi_k = 0$, and its row is $\partial\Psi_k/\partial\dot{\mathsf{q}}$.`)
 	}
 	p.Paragraph(`\subsection*{Mass matrix}` + "\n" + `$\mathsf{M}$ is constant and symmetric. Its other entries on and below the diagonal are zero.`)
@@ -284,7 +284,9 @@ func (p paper) start() {
 		return
 	}
 	p.Section("Initial conditions")
-	p.Paragraph("At $t = 0$:")
+	if len(p.m.States)+len(p.e.Initial) > 0 {
+		p.Paragraph("At $t = 0$:")
+	}
 	for _, c := range p.e.Initial {
 		p.equation("0", residual(c))
 	}
@@ -294,9 +296,15 @@ func (p paper) start() {
 		}
 	}
 	for _, x := range p.m.States {
-		p.equation(p.Symbol(x.Value), p.e.Express(x.Initial))
+		first := p.short.of(p.e.Express(x.Initial))
+		if first.Op() != sym.OpVariable || p.Symbol(first) != p.Symbol(x.Value) { // else it is an unknown of the equations above
+			p.Equation(p.Symbol(x.Value), first)
+		}
 	}
-	for _, x := range p.m.Samples {
+	for i, x := range p.m.Samples {
+		if i == 0 {
+			p.Paragraph("Just before the first sample, which is taken at $t = 0$:")
+		}
 		p.equation(p.Symbol(x.Value), x.Initial)
 	}
 }

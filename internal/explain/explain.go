@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"mbs/coords"
@@ -76,9 +77,18 @@ func residual(c coords.Constraint) sym.Expr {
 	return c.Velocity
 }
 
+func onVelocities(e *coords.Equations) bool {
+	return slices.ContainsFunc(e.Constraints, func(c coords.Constraint) bool { return !c.Holonomic })
+}
+
 func (r report) equations(e *coords.Equations) {
 	m, n := e.Mechanism, len(e.Position)
-	r.line("\nEquations: M q̈ + Jᵀλ = Q and Φ = 0, where J is the gradient of Φ")
+	if n > 0 {
+		r.line("\nEquations: M q̈ + Jᵀλ = Q and Φ = 0, where J is the gradient of Φ")
+	}
+	if onVelocities(e) {
+		r.line("The row of a constraint on velocities is its gradient by q̇.")
+	}
 	r.list("Variables q", n, func(i int) string {
 		return fmt.Sprintf("q[%d] = %s, of %s, drawn at %s", i, e.Position[i], label(e.Variables[i].Source), e.Variables[i].Drawn)
 	})

@@ -291,6 +291,28 @@ func consistent(e *coords.Equations, free func(sym.Expr) float64, d readback.Doc
 	return value
 }
 
+func TestTheStartIsStatedWithoutEmptyOrFalseEquations(t *testing.T) {
+	text := printed(t, compile(t, parse(t, `
+variables: [x]
+equations: [der(x) = 2 - x - x^3]
+components: {hold: {type: sampler, input: x, period: 0.01}}
+initial: [der(x) = 0]`), nil).ExplainLaTeX)
+	start := under(readback.Read(text), "Initial conditions")
+	require.Len(t, start, 2, "the steady state, and the held value; not x = x")
+	assert.Regexp(t, `^0 = .*x\^\{3\}`, start[0])
+	assert.Regexp(t, `before the first sample.*\n.*\n\\textit\{output\}_\{\\text\{hold\}\} &= 0`, text, "at t = 0 it is 1")
+}
+
+func TestTheTextStatesTheFormThatTheEquationsHave(t *testing.T) {
+	text := func(model string) string { return printed(t, compile(t, parse(t, model), nil).Explain) }
+	assert.NotContains(t, text(rlc), "M q̈")
+	assert.Contains(t, text(pendulum), "M q̈")
+	assert.NotContains(t, text(pendulum), "on velocities")
+	assert.Contains(t, text(`
+bodies: {skate: {mass: 1, center: [0, 0], inertia: 1}}
+constraints: {blade: "dot(der(skate.center), skate.ey) = 0"}`), "on velocities")
+}
+
 func TestTheModelsNamesAreText(t *testing.T) {
 	text := printed(t, compile(t, parse(t, `
 name: '\end{document} 100%'

@@ -38,6 +38,8 @@ func TestNotation(t *testing.T) {
 		`2\pi\,a`:                             a.Scale(2 * math.Pi),
 		`\tfrac{1}{3}\,a`:                     a.Scale(1.0 / 3),
 		`2.5\cdot 10^{-7}\,a`:                 a.Scale(2.5e-7),
+		`\tfrac{180}{\pi}\,a`:                 a.Scale(180 / math.Pi),
+		`\tfrac{1}{2\pi}\,a`:                  a.Div(sym.Const(2 * math.Pi)),
 		`0.4`:                                 sym.Const(0.39999999999999997),
 		`a`:                                   a.Sub(sym.Const(1)).Add(sym.Const(1)),
 		`\dot{\theta}_{\text{2,arm}}`:         g.Variable("der(arm.theta2)"),

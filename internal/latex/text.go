@@ -116,7 +116,13 @@ func decimal(v float64) box {
 	return box{text: fmt.Sprintf(`%s\cdot 10^{%d}`, digits, n), width: textWidth(digits) + 3.6}
 }
 
-// magnitude shows v ≥ 0 as a simple fraction or multiple of π if it is one, and has no short decimals.
+// smallWhole reports whether v is, but for rounding, a whole number from 1 to 1000.
+func smallWhole(v float64) (float64, bool) {
+	n := math.Round(v)
+	return n, n >= 1 && n <= 1000 && math.Abs(v-n) <= 1e-14*n
+}
+
+// magnitude shows v ≥ 0 as a simple fraction, or multiple of π or 1/π, if it is one and has no short decimals.
 func magnitude(v float64) box {
 	plain := decimal(v)
 	if v == 0.5 {
@@ -125,15 +131,21 @@ func magnitude(v float64) box {
 	if len(plain.text) < 10 {
 		return plain
 	}
+	for _, turn := range []struct {
+		value float64
+		text  string
+	}{{math.Pi, `\pi`}, {2 * math.Pi, `2\pi`}} {
+		if above, whole := smallWhole(v * turn.value); whole {
+			return box{text: fmt.Sprintf(`\tfrac{%g}{%s}`, above, turn.text), width: 2.2}
+		}
+	}
 	for _, unit := range []struct {
 		value float64
 		text  string
 	}{{1, ""}, {math.Pi, `\pi`}} {
 		for _, below := range []float64{1, 2, 3, 4, 6, 9, 12, 180} {
-			exact := v / unit.value * below
-			above := math.Round(exact)
-			switch {
-			case !(above >= 1 && above <= 1000 && math.Abs(exact-above) <= 1e-14*above):
+			switch above, whole := smallWhole(v / unit.value * below); {
+			case !whole:
 			case below > 1:
 				return box{text: fmt.Sprintf(`\tfrac{%g}{%g}%s`, above, below, unit.text), width: 2.2}
 			case above == 1 && unit.text != "":
