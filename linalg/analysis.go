@@ -67,7 +67,7 @@ func (a *analysis) tiling() (best *ordering.Tiling) {
 		return nil
 	}
 	least := math.Inf(1)
-	for width := len(tileCosts); width > 0; width-- {
+	for width := len(tileKinds); width > 0; width-- {
 		t := ordering.Tile(a.graph, a.structure, width, maxFill)
 		if t == nil || t.Work()*sides(a.Pattern) > maxTerms {
 			continue
@@ -88,20 +88,12 @@ const solvesPerFactor = 3
 
 const wakingCost = 20_000.0 // ns
 
-// tileCosts are rough times in ns, for each width, of the pieces of a symmetric
-// factorization and of a solution.
-var tileCosts = [...]struct{ pivot, tile, term, solvePivot, solveTile float64 }{
-	{3, 1.5, 0.8, 3, 1.5},
-	{6, 3.5, 2.5, 4.5, 2.5},
-	{14, 8, 7, 7, 5},
-}
-
 func factorCost(t *ordering.Tiling, column int) float64 {
-	costs, tiles := tileCosts[t.Width-1], float64(len(t.Column(column)))
+	costs, tiles := tileKinds[t.Width-1], float64(len(t.Column(column)))
 	return costs.pivot + tiles*costs.tile + tiles*(tiles+1)/2*costs.term
 }
 
 func solveCost(t *ordering.Tiling, column int) float64 {
-	costs := tileCosts[t.Width-1]
+	costs := tileKinds[t.Width-1]
 	return costs.solvePivot + float64(len(t.Column(column)))*costs.solveTile
 }

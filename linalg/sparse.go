@@ -3,7 +3,7 @@ package linalg
 import "mbs/internal/crew"
 
 // Sparse orders the unknowns for little fill, and then refactors on that fixed
-// structure, in dense tiles of up to 3×3. It takes factors of up to 20 million entries.
+// structure, in dense tiles of up to 4×4. It takes factors of up to 20 million entries.
 type Sparse struct {
 	// Threads is the most threads that a factorization may use; 0 means 1. It uses
 	// one where more would not pay. Results are the same, bit for bit, for any number.
@@ -47,8 +47,21 @@ type tiles interface {
 	reciprocal(tile int32, seat int) float64
 }
 
+// tileKind has rough times in ns for the pieces of a symmetric factorization and of a solution.
+type tileKind struct {
+	prepare                                  func(*plan) func() tiles
+	pivot, tile, term, solvePivot, solveTile float64
+}
+
+// tileKinds has each width that this processor can use, from 1.
+var tileKinds = append([]tileKind{
+	{newTiles1, 3, 1.5, 0.8, 3, 1.5},
+	{newTiles2, 6, 3.5, 2.5, 4.5, 2.5},
+	{newTiles3, 14, 8, 7, 7, 5},
+}, vectorKinds()...)
+
 func (p *plan) factorizations() func() Factorization {
-	newTiles := [...]func(*plan) func() tiles{newTiles1, newTiles2, newTiles3}[p.width-1](p)
+	newTiles := tileKinds[p.width-1].prepare(p)
 	p.sources, p.unknowns = nil, nil // the tiles have their own form of these
 	return func() Factorization {
 		shares := len(p.shares) - 1

@@ -32,7 +32,7 @@ func TestEveryWidthAndThreadCount(t *testing.T) {
 		p := randomProblem(r, 150)
 		x := randomVector(r, p.Size)
 		b := p.times(x)
-		for width := 1; width <= len(tileCosts); width++ {
+		for width := 1; width <= len(tileKinds); width++ {
 			alone := solution(t, tiled{width: width}, p, b)
 			requireNear(t, x, alone, rounding, seed, width)
 			requireNear(t, alone, solution(t, tiled{Sparse{Threads: 2 + seed%4}, width}, p, b), 0, seed, width)
@@ -117,7 +117,7 @@ func TestPenaltyMatrixHasSmallResidual(t *testing.T) {
 			}
 		}
 		b := p.times(randomVector(r, p.Size))
-		for _, s := range append(slices.Clone(solvers), tiled{width: 1}, tiled{width: 3}) {
+		for _, s := range append(slices.Clone(solvers), tiled{width: 1}, tiled{width: 3}, tiled{width: len(tileKinds)}) {
 			requireNear(t, b, p.times(compile(t, s, p, b, factorAndSolve).run()), 20*w*0x1p-52, s.Name(), w)
 		}
 	}
