@@ -24,7 +24,7 @@ func (a Auto) Analyze(p Pattern) (func() Factorization, error) {
 // caches, but takes time to build.
 const (
 	mostUnrolledWork           = 60_000 // multiplications in a factorization
-	mostUnrolledWorkPerUnknown = 300
+	mostUnrolledWorkPerUnknown = 150
 )
 
 func (a Auto) choose(analysis *analysis) Solver {
@@ -34,9 +34,15 @@ func (a Auto) choose(analysis *analysis) Solver {
 	return a.chooseNumeric(analysis)
 }
 
+// mostVectorUnknowns is the size up to which Sparse, with vector tiles, beats Dense on any pattern.
+const mostVectorUnknowns = 600
+
 // chooseNumeric compares Sparse's multiplications with Dense's time in the same unit.
 func (a Auto) chooseNumeric(analysis *analysis) Solver {
 	n := float64(analysis.Size)
+	if n <= mostVectorUnknowns && len(vectorKinds()) > 0 {
+		return Sparse(a)
+	}
 	if n <= maxDense && analysis.work()/sides(analysis.Pattern) > n*n*(n/20+8) {
 		return Dense{}
 	}

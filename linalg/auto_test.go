@@ -11,13 +11,17 @@ import (
 )
 
 func TestAutoFollowsItsRule(t *testing.T) {
+	var small Solver = Dense{}
+	if len(vectorKinds()) > 0 {
+		small = Sparse{Threads: 3}
+	}
 	for _, c := range []struct {
 		blocks, width int
 		want          Solver
 	}{
 		{0, 0, Unrolled{}}, {3, 2, Unrolled{}}, {100, 6, Unrolled{}}, {1, 24, Unrolled{}},
 		{1000, 6, Sparse{Threads: 3}}, {4, 30, Sparse{Threads: 3}},
-		{1, 120, Dense{}},
+		{1, 120, small}, {1, 601, Dense{}},
 	} {
 		for _, symmetric := range []bool{true, false} {
 			p := newProblem(seeded(1), c.blocks*c.width, symmetric, false, chain(c.blocks, c.width))

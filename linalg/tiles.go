@@ -2,6 +2,7 @@ package linalg
 
 // The files tiles1.go to tiles3.go run a plan, each for one width. They spell
 // out the arithmetic of a tile, so that the compiler keeps it in registers.
+// The fourth width needs vector instructions, and is in tiles4_amd64.go.
 // Entry (i, j) of a tile of width w is its element w·i + j.
 
 // tileSteps is a plan in the form that the loops read, with indices of type S for

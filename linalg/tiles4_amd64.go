@@ -6,7 +6,7 @@ func vectorKinds() []tileKind {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
 		return nil
 	}
-	return []tileKind{{newTiles4, 30, 7, 2.8, 9, 2.6}}
+	return []tileKind{{newTiles4, 55, 10, 3.3, 16, 3.6}}
 }
 
 // tile4 is stored by columns, each of which is one vector: entry (i, j) is [j][i].
