@@ -290,6 +290,9 @@ func (b *Builder) Finish() (*Program, error) {
 	routines := lower(b.graph, &b.variables, &b.assignments, b.routines)
 	b.assignments = paged.List[assignment]{}
 	w := new(workspace)
+	for _, r := range routines {
+		r.body = liftInvariants(&b.variables, r.body, w)
+	}
 	routines = eliminate(&b.variables, routines, w)
 	routines = append([]*routine{hoist(&b.variables, routines, w)}, routines...)
 	b.variables.leading = slices.Concat(b.state, b.exposed)

@@ -123,6 +123,25 @@ func TestValuesAreForwardedSharedAndHoisted(t *testing.T) {
 	assert.Len(t, p.Memory, 4)
 }
 
+func TestLoopsRepeatNoFunctionAndZeroNoFactor(t *testing.T) {
+	w := newTwin()
+	x, g := w.declare(w.Keep, "x", 2, half), w.Graph()
+	renew, slope, done := g.Variable("renew"), g.Variable("slope"), g.Variable("done")
+	w.Entry("step", func() {
+		w.Set(renew, sym.Const(1))
+		w.Repeat(5, done, func() {
+			w.When(renew, func() { w.Set(slope, x[0].Square().Add(sym.Exp(x[1]))) })
+			w.Set(x[0], x[0].Sub(sym.Exp(x[1]).Div(slope)))
+			w.Set(renew, sym.Less(x[0], x[1]))
+			w.Set(done, sym.Less(slope, x[1]))
+		})
+	})
+	before, inside, _ := strings.Cut(listingOf(t, w.check(t, "step")), "repeat")
+	assert.Contains(t, before, "exp(")
+	assert.NotContains(t, inside, "exp(")
+	assert.NotContains(t, before, "slope")
+}
+
 func TestScratchSharesSlotsAndKeepsItsNames(t *testing.T) {
 	w := newTwin()
 	x := w.declare(w.Keep, "x", 1, half)[0]

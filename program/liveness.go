@@ -84,8 +84,12 @@ func (a *liveness) block(body []*statement, live set) (effective bool) {
 		case branching:
 			inside := slices.Clone(live)
 			if s.effective = a.block(s.body, inside); s.effective {
+				a.use(inside, s.flag)
+				if s.raised {
+					s.bypassing = append(s.bypassing[:0], live...)
+					s.bypassing.exclude(inside)
+				}
 				live.include(inside)
-				a.use(live, s.flag)
 			}
 		case invoking:
 			a.invoke(s, live)
@@ -140,6 +144,36 @@ func (a *liveness) loop(s *statement, live set) {
 	}
 	a.raise(&s.effective, a.block(s.body, live))
 	a.include(s.head, live)
+	a.firstTurn(s.body, live)
+}
+
+// firstTurn takes from what is live before a loop that which a branch, sure to be
+// taken in the first turn, writes before anything reads it. The factors that
+// Newton's method renews now and then would otherwise be zeroed in every step.
+func (a *liveness) firstTurn(body []*statement, live set) {
+	at := slices.IndexFunc(body, func(s *statement) bool { return s.bypassing != nil })
+	if at < 0 {
+		return
+	}
+	written, spare := newSet(a.size), body[at].bypassing
+	if noteWrites(body[:at], written); written.has(int32(body[at].flag)) {
+		return
+	}
+	for s := range statements(body[:at]) {
+		for _, n := range s.loads {
+			spare.remove(int32(n))
+		}
+		for i := range int32(s.reads.Len) {
+			spare.remove(int32(s.reads.Start) + i)
+		}
+		switch s.verb {
+		case repeating, branching:
+			spare.remove(int32(s.flag))
+		case invoking:
+			spare.exclude(s.callee.read)
+		}
+	}
+	live.exclude(spare)
 }
 
 func (a *liveness) invoke(s *statement, live set) {

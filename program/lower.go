@@ -87,6 +87,9 @@ func (l *lowering) inline(body []*statement) {
 				l.inline(s.body)
 			}
 		default:
+			if s.verb == repeating {
+				l.markRaised(s.body)
+			}
 			l.flush()
 			if s.verb == invoking {
 				s.callee = l.routines[s.number]
@@ -96,6 +99,15 @@ func (l *lowering) inline(body []*statement) {
 			for i, target := range s.results {
 				l.hold(target, l.read(s.writes.Start+Slot(i)))
 			}
+		}
+	}
+}
+
+func (l *lowering) markRaised(body []*statement) {
+	for _, s := range body {
+		if s.verb == branching {
+			v := l.holds[s.flag] - 1
+			s.raised = v >= 0 && l.isConstant(v) && !l.is(v, 0)
 		}
 	}
 }

@@ -117,6 +117,15 @@ func (a *author) body(depth int, assign func()) func() {
 				a.Invoke(a.routines[len(a.routines)-1])
 			case kind == 4 && len(a.routines) > 0:
 				a.Invoke(a.routines[a.IntN(len(a.routines))])
+			case kind == 7 && depth > 0: // as Newton's method renews its factors
+				renew := a.target()
+				a.Set(renew, sym.Const(1))
+				a.Repeat(3, a.target(), func() {
+					a.body(depth-1, assign)()
+					a.When(renew, a.body(depth-1, assign))
+					a.body(0, assign)()
+					a.Set(renew, sym.Less(a.operand(), a.operand()))
+				})
 			case kind == 5:
 				a.Call("swirl", swirl, several(3, a.target), several(2, a.expression))
 			case kind == 6:

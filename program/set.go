@@ -24,6 +24,12 @@ func (s set) include(t set) bool {
 	return added != 0
 }
 
+func (s set) exclude(t set) {
+	for i, word := range t {
+		s[i] &^= word
+	}
+}
+
 func (s set) members() iter.Seq[Slot] {
 	return func(yield func(Slot) bool) {
 		for i, word := range s {

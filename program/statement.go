@@ -54,10 +54,13 @@ type statement struct {
 	body          []*statement
 	reads, writes Range
 	results       []Slot // take the values of writes
+	// raised says that a branch, directly inside a loop, has its flag set as the loop begins.
+	raised bool
 
 	loads     []Slot // those that are needed
 	needed    set    // of ops
 	head      set    // the variables live as a loop's body starts, or around an invocation
+	bypassing set    // the variables live only because a raised branch may be skipped
 	effective bool   // something needs what it does
 }
 
@@ -86,6 +89,21 @@ func (a *assignment) value(g *sym.Graph) sym.Expr {
 // statements yields every statement of a body, nested ones too, in order.
 func statements(body []*statement) iter.Seq[*statement] {
 	return func(yield func(*statement) bool) { visit(body, yield) }
+}
+
+// noteWrites adds to a set the variables that a lowered body may write.
+func noteWrites(body []*statement, written set) {
+	for s := range statements(body) {
+		for i := len(s.ops) - 1; i >= 0 && s.ops[i].Kind == Store; i-- {
+			written.add(s.ops[i].A)
+		}
+		for i := range int32(s.writes.Len) {
+			written.add(int32(s.writes.Start) + i)
+		}
+		if s.callee != nil {
+			noteWrites(s.callee.body, written)
+		}
+	}
 }
 
 func visit(body []*statement, yield func(*statement) bool) bool {
