@@ -81,17 +81,6 @@ func sharpenTimers() (func() error, error) {
 	return func() error { return set(before) }, set(1)
 }
 
-func raise(priority int) (func() error, error) {
-	before, err := unix.SchedGetAttr(0, 0)
-	if err == nil {
-		err = unix.SchedSetAttr(0, &unix.SchedAttr{Policy: unix.SCHED_FIFO, Priority: uint32(priority), Flags: before.Flags}, 0)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w; it takes CAP_SYS_NICE, or ulimit -r of %d or more", err, priority)
-	}
-	return func() error { return unix.SchedSetAttr(0, before, 0) }, nil
-}
-
 func pin(cpus []int) (func() error, error) {
 	var before, wanted unix.CPUSet
 	for _, cpu := range cpus {

@@ -46,6 +46,33 @@ func TestGrantsAreTrueAndUndone(t *testing.T) {
 	}
 }
 
+// Loops may overlap. Where priority is refused, nothing changes.
+func TestMonitorFollowsTheHighestLoop(t *testing.T) {
+	thread := monitorThread()
+	require.NotZero(t, thread)
+	priority := func() uint32 {
+		attributes, err := unix.SchedGetAttr(thread, 0)
+		require.NoError(t, err)
+		return attributes.Priority
+	}
+	seen, before := []uint32{}, priority()
+	loop := func(asked int, inside func()) bool {
+		report, err := Run(t.Context(), Options{Cycles: 1, Priority: asked}, func(Cycle) error {
+			inside()
+			seen = append(seen, priority())
+			return nil
+		})
+		require.NoError(t, err)
+		return report.Priority.Got
+	}
+	if loop(2, func() { loop(1, func() {}); loop(3, func() {}) }) {
+		assert.Equal(t, []uint32{2, 3, 2}, seen)
+	} else {
+		assert.Equal(t, []uint32{before, before, before}, seen)
+	}
+	assert.Equal(t, before, priority())
+}
+
 func TestRefusalIsNoError(t *testing.T) {
 	report, err := Run(t.Context(), Options{Cycles: 1, CPUs: []int{mostCPUs - 1}, Clock: &ManualClock{}}, func(Cycle) error { return nil })
 	require.NoError(t, err)
