@@ -43,7 +43,7 @@ type result struct {
 
 // simulate has node 1 send to node 7 at every interval, while nodes 5 and 6 move.
 func simulate(w *timing.World, interval time.Duration) (result, error) {
-	air := network.New[packet](w, network.Config{Nodes: nodes, Rate: 1e6, MinBits: 272, Protocol: network.WLAN{Radio: network.Radio{
+	air := network.New[packet](w, network.Options{Nodes: nodes, Rate: 1e6, MinBits: 272, Protocol: network.WLAN{Radio: network.Radio{
 		Power: network.DBm(-8), Threshold: network.DBm(-48), Exponent: 3.5, Attempts: 6, Coding: 0.03, Places: places}}})
 	air.Node(5).Follow(drive(5, 3, 8))
 	air.Node(6).Follow(drive(6, 10, 14))

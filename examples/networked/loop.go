@@ -64,7 +64,7 @@ func (c *pd) command(r, y float64) float64 {
 func simulate(w *timing.World, protocol network.Protocol, load, loss float64, span time.Duration) (result, error) {
 	var out result
 	servo := dcservo.NewPlant(w, "servo")
-	net := network.New[signal](w, network.Config{Protocol: protocol, Rate: 80e3, MinBits: frameBits, Loss: loss,
+	net := network.New[signal](w, network.Options{Protocol: protocol, Rate: 80e3, MinBits: frameBits, Loss: loss,
 		Nodes: logger, NodeNames: []string{"interferer", "actuator", "controller", "sensor", "logger"}})
 	latency := w.Track("loop", "latency")
 

@@ -100,7 +100,7 @@ func play(w *timing.World, redLevel float64, span time.Duration) (result, error)
 	for i := range names {
 		names[i] = fmt.Sprint(teams[i/teamSize], " ", i%teamSize+1)
 	}
-	air := network.New[message](w, network.Config{Nodes: len(names), NodeNames: names, Rate: 800e3, MinBits: 272,
+	air := network.New[message](w, network.Options{Nodes: len(names), NodeNames: names, Rate: 800e3, MinBits: 272,
 		Protocol: network.WLAN{Radio: network.Radio{Power: network.DBm(20), Coding: 0.03}}})
 	for i, name := range names {
 		r := &robot{team: i / teamSize, shirt: i % teamSize, body: &p.bodies[i], radio: air.Node(i + 1), target: home(i)}

@@ -58,7 +58,7 @@ func trial(w *timing.World, system *mbs.System, delay time.Duration) (outcome, e
 	if err != nil {
 		return outcome{}, err
 	}
-	bus := network.New[message](w, network.Config{Name: "CAN", Protocol: network.CAN{}, Rate: 500e3, Nodes: 2, NodeNames: []string{"wheel", "host"}})
+	bus := network.New[message](w, network.Options{Name: "CAN", Protocol: network.CAN{}, Rate: 500e3, Nodes: 2, NodeNames: []string{"wheel", "host"}})
 	bus.Node(wheelNode).SetDelays(0, delay)
 	near, far := &hostEnd{node: bus.Node(hostNode)}, &wheelEnd{node: bus.Node(wheelNode)}
 	chain, err := feedback.New(sim, near, rig.Feedback())

@@ -30,7 +30,7 @@ func transfer(w *timing.World, size int, loss float64, delay time.Duration) (res
 		file = binary.LittleEndian.AppendUint64(file, random.Uint64())
 	}
 	file = file[:size]
-	link := network.New[segment](w, network.Config{Protocol: network.Switched{}, Rate: rate, MinBits: 512, Loss: loss, PostDelay: delay,
+	link := network.New[segment](w, network.Options{Protocol: network.Switched{}, Rate: rate, MinBits: 512, Loss: loss, PostDelay: delay,
 		Nodes: 2, NodeNames: []string{"client", "server"}})
 	from, to := newSender(w, link.Node(client), file), newReceiver(w, link.Node(server))
 	for len(to.file) < size && w.Now() < patience {

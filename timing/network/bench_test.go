@@ -38,7 +38,7 @@ func crowded() []network.Protocol {
 // thousandNodes offers a load of 40% of one 10 Mbit/s bus.
 func thousandNodes(protocol network.Protocol) (*timing.World, *network.Network[int]) {
 	w := timing.NewWorld(1)
-	return w, chatter(w, network.Config{Protocol: protocol, Nodes: crowd, Rate: 1e7, MinBits: 64}, 100*ms)
+	return w, chatter(w, network.Options{Protocol: protocol, Nodes: crowd, Rate: 1e7, MinBits: 64}, 100*ms)
 }
 
 func TestThousandNodes(t *testing.T) {

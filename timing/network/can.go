@@ -10,7 +10,7 @@ import (
 const contention = time.Microsecond
 
 // CAN is a bus with arbitration. Of the frames that start within 1 µs, the smallest Priority wins, and of equals the one
-// sent first. After that a frame is never interrupted. Without Config.ByPriority, only each node's oldest frame competes.
+// sent first. After that a frame is never interrupted. Without Options.ByPriority, only each node's oldest frame competes.
 type CAN struct{}
 
 // CANBits returns the most bits that a classic CAN data frame of 0 to 8 bytes takes, with stuffing and the space between

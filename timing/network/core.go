@@ -22,7 +22,7 @@ type fussyMedium interface {
 
 // core is all of a network that does not depend on the payload's type.
 type core struct {
-	Config
+	Options
 	world    *timing.World
 	random   *rand.Rand
 	medium   medium
@@ -38,29 +38,29 @@ type core struct {
 	forget func(f *frame)
 }
 
-func newCore(w *timing.World, config Config) (*core, error) {
-	if err := config.check(); err != nil {
+func newCore(w *timing.World, options Options) (*core, error) {
+	if err := options.check(); err != nil {
 		return nil, err
 	}
-	if config.Queue == 0 {
-		config.Queue = defaultQueue
+	if options.Queue == 0 {
+		options.Queue = defaultQueue
 	}
-	c := &core{Config: config, world: w, random: w.Rand("network " + config.Name), stations: make([]station, config.Nodes)}
+	c := &core{Options: options, world: w, random: w.Rand("network " + options.Name), stations: make([]station, options.Nodes)}
 	c.horizon = min(never/2, bitTime(1<<60, c.Rate))
-	numbers := make(map[string]int, config.Nodes)
+	numbers := make(map[string]int, options.Nodes)
 	for i := range c.stations {
 		name := fmt.Sprint("node ", i+1)
-		if i < len(config.NodeNames) && config.NodeNames[i] != "" {
-			name = config.NodeNames[i]
+		if i < len(options.NodeNames) && options.NodeNames[i] != "" {
+			name = options.NodeNames[i]
 		}
 		if first := numbers[name]; first != 0 {
 			return nil, fmt.Errorf("nodes %d and %d are both named %q; give each its own name", first, i+1, name)
 		}
 		numbers[name] = i + 1
-		c.stations[i] = station{core: c, index: i, name: name, pre: config.PreDelay, post: config.PostDelay}
+		c.stations[i] = station{core: c, index: i, name: name, pre: options.PreDelay, post: options.PostDelay}
 	}
 	var err error
-	if c.medium, err = config.Protocol.build(c); err != nil {
+	if c.medium, err = options.Protocol.build(c); err != nil {
 		return nil, err
 	}
 	c.fussy, _ = c.medium.(fussyMedium)
@@ -70,7 +70,7 @@ func newCore(w *timing.World, config Config) (*core, error) {
 	return c, nil
 }
 
-func (c Config) check() error {
+func (c Options) check() error {
 	switch {
 	case c.Protocol == nil:
 		return errors.New("no Protocol is given; try network.CAN{} or network.Ethernet{}")

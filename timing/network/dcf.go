@@ -24,7 +24,7 @@ type DCF struct {
 	Preamble time.Duration
 	// HeaderBits are added to each frame. The default is 224, for the MAC header and the checksum.
 	HeaderBits int
-	// AckRate is the rate of the 112 bits of an acknowledgement. The default is Config.Rate.
+	// AckRate is the rate of the 112 bits of an acknowledgement. The default is Options.Rate.
 	AckRate float64
 	// A backoff is from 0 to W - 1 slots. W starts at Window and doubles with each failure, up to MaxWindow.
 	// The defaults are 32 and 1024.

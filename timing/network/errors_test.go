@@ -12,21 +12,21 @@ import (
 )
 
 func TestBadConfigurations(t *testing.T) {
-	type config = network.Config
-	with := func(p network.Protocol) func(*config) { return func(c *config) { c.Protocol = p } }
-	radio := func(r network.Radio) func(*config) { return with(network.ZigBee{Radio: r}) }
-	for want, change := range map[string]func(*config){
+	type options = network.Options
+	with := func(p network.Protocol) func(*options) { return func(c *options) { c.Protocol = p } }
+	radio := func(r network.Radio) func(*options) { return with(network.ZigBee{Radio: r}) }
+	for want, change := range map[string]func(*options){
 		"no Protocol":                  with(nil),
-		"Nodes is -1":                  func(c *config) { c.Nodes = -1 },
-		"Rate is NaN":                  func(c *config) { c.Rate = math.NaN() },
-		"MinBits is -8":                func(c *config) { c.MinBits = -8 },
-		"0.05 for 5%":                  func(c *config) { c.Loss = 5 },
-		"Queue is -1":                  func(c *config) { c.Queue = -1 },
-		"PostDelay -1ms":               func(c *config) { c.PostDelay = -ms },
-		"7 NodeNames for 6":            func(c *config) { c.NodeNames = make([]string, 7) },
-		`1 and 2 are both named "a"`:   func(c *config) { c.NodeNames = []string{"a", "a"} },
+		"Nodes is -1":                  func(c *options) { c.Nodes = -1 },
+		"Rate is NaN":                  func(c *options) { c.Rate = math.NaN() },
+		"MinBits is -8":                func(c *options) { c.MinBits = -8 },
+		"0.05 for 5%":                  func(c *options) { c.Loss = 5 },
+		"Queue is -1":                  func(c *options) { c.Queue = -1 },
+		"PostDelay -1ms":               func(c *options) { c.PostDelay = -ms },
+		"7 NodeNames for 6":            func(c *options) { c.NodeNames = make([]string, 7) },
+		`1 and 2 are both named "a"`:   func(c *options) { c.NodeNames = []string{"a", "a"} },
 		"the standard has 512":         with(network.Ethernet{}),
-		"part two nodes":               func(c *config) { c.Protocol, c.MinBits, c.Rate = network.Ethernet{}, 1, 1e9 },
+		"part two nodes":               func(c *options) { c.Protocol, c.MinBits, c.Rate = network.Ethernet{}, 1, 1e9 },
 		"the token's length":           with(network.RoundRobin{}),
 		"1 Shares for 6":               with(network.FDMA{Shares: []float64{1}}),
 		"sum to 2":                     with(network.FDMA{Shares: []float64{1, 1, 0, 0, 0, 0}}),
@@ -50,11 +50,11 @@ func TestBadConfigurations(t *testing.T) {
 		"Attempts is -1":               radio(network.Radio{Attempts: -1}),
 		"7 Places for 6":               radio(network.Radio{Places: make([]network.Point, 7)}),
 		`place of "brake"`:             radio(network.Radio{Places: onLine(math.Inf(1))}),
-		"at most 5000":                 func(c *config) { c.Protocol, c.Nodes = network.WLAN{}, 5001 },
+		"at most 5000":                 func(c *options) { c.Protocol, c.Nodes = network.WLAN{}, 5001 },
 		"only after SIFS":              with(network.DCF{Radio: network.Radio{AckTimeout: us}}),
 		"Window is 64 and MaxWindow 8": with(network.DCF{Window: 64, MaxWindow: 8}),
 	} {
-		c := config{Name: "chassis", Protocol: network.CAN{}, Nodes: 6, NodeNames: []string{"brake"}, Rate: 1e6}
+		c := options{Name: "chassis", Protocol: network.CAN{}, Nodes: 6, NodeNames: []string{"brake"}, Rate: 1e6}
 		change(&c)
 		w := timing.NewWorld(1)
 		net := network.New[int](w, c)
@@ -101,7 +101,7 @@ func TestBadCalls(t *testing.T) {
 		{network.WLAN{Radio: network.Radio{Gain: func(network.Path) float64 { return -60 }}}, func(n node) { n.Send(2, 8, 0) }, "not decibels"},
 	} {
 		w := timing.NewWorld(1)
-		c.call(network.New[int](w, network.Config{Protocol: c.protocol, Nodes: 3, NodeNames: []string{"brake"}, Rate: 1e6}).Node(1))
+		c.call(network.New[int](w, network.Options{Protocol: c.protocol, Nodes: 3, NodeNames: []string{"brake"}, Rate: 1e6}).Node(1))
 		err := w.Run(time.Second)
 		assert.ErrorContains(t, err, `node "brake": `)
 		assert.ErrorContains(t, err, c.want)
@@ -109,22 +109,22 @@ func TestBadCalls(t *testing.T) {
 }
 
 func TestTooLateToCountBits(t *testing.T) {
-	r := newRig(1, network.Config{Protocol: network.TDMA{SlotBits: 8}, Nodes: 2, Rate: 1e12})
+	r := newRig(1, network.Options{Protocol: network.TDMA{SlotBits: 8}, Nodes: 2, Rate: 1e12})
 	r.plan(send{at: 300 * time.Hour, from: 1, to: 2, bits: 8}, send{at: 3000 * time.Hour, from: 1, to: 2, bits: 8})
 	assert.ErrorContains(t, r.Run(math.MaxInt64), "counts bits only until 320h")
 	assert.Len(t, r.arrivals, 1)
 }
 
 func TestNetworksKeepApart(t *testing.T) {
-	w, config := timing.NewWorld(1), network.Config{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6}
+	w, options := timing.NewWorld(1), network.Options{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6}
 	recording := w.Record()
-	network.New[int](w, config).Node(1).Send(2, 10, 0)
-	network.New[int](w, config).Node(1).Send(2, 20, 0)
+	network.New[int](w, options).Node(1).Send(2, 10, 0)
+	network.New[int](w, options).Node(1).Send(2, 20, 0)
 	assert.NoError(t, w.Run(ms))
 	assert.Equal(t, []timing.Span{{End: 10 * us, Label: "sending"}}, recording.Row("network", "node 1").Spans)
 	assert.Equal(t, []timing.Span{{End: 20 * us, Label: "sending"}}, recording.Row("network 2", "node 1").Spans)
-	config.Name = "network"
-	network.New[int](w, config)
+	options.Name = "network"
+	network.New[int](w, options)
 	assert.ErrorContains(t, w.Err(), "the name is taken")
 }
 
@@ -133,7 +133,7 @@ func TestPollingWithoutTimeIsNamed(t *testing.T) {
 	for _, poll := range []func(net){func(n net) { n.Node(1).Receive() }, func(n net) { n.Node(1).Stats() }, func(n net) { n.Stats() }} {
 		w := timing.NewWorld(1)
 		w.SetPatience(time.Minute)
-		bus := network.New[int](w, network.Config{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6})
+		bus := network.New[int](w, network.Options{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6})
 		w.NewKernel(timing.KernelOptions{}).NewTask(timing.TaskOptions{Name: "reader"}, func(*timing.Job) {
 			for {
 				poll(bus)

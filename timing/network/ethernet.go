@@ -8,7 +8,7 @@ import (
 )
 
 // Ethernet is a bus with CSMA/CD. A node starts as soon as the bus is idle, and starts within 1 µs of each other collide.
-// After its Kth collision in a row a node waits from 0 to 2^min(K, 10) - 1 times the length of Config.MinBits, but at
+// After its Kth collision in a row a node waits from 0 to 2^min(K, 10) - 1 times the length of Options.MinBits, but at
 // least 2 µs, and tries again without limit. Classic Ethernet has 512 for MinBits.
 type Ethernet struct{}
 

@@ -12,7 +12,7 @@ import (
 // Two frames meet on a CAN bus. No kernel is needed.
 func Example() {
 	w := timing.NewWorld(1)
-	bus := network.New[string](w, network.Config{Protocol: network.CAN{}, Nodes: 3, Rate: 500e3})
+	bus := network.New[string](w, network.Options{Protocol: network.CAN{}, Nodes: 3, Rate: 500e3})
 	bus.Node(3).OnReceive(func(f network.Frame[string]) { fmt.Println(w.Now(), f.Payload) })
 
 	bus.Node(2).Send(3, network.CANBits(8, false), "wipers")
@@ -29,7 +29,7 @@ func Example() {
 func ExampleNode_Notify() {
 	w := timing.NewWorld(1)
 	defer w.Close()
-	bus := network.New[float64](w, network.Config{Protocol: network.Switched{}, Nodes: 2, Rate: 100e6, MinBits: 512})
+	bus := network.New[float64](w, network.Options{Protocol: network.Switched{}, Nodes: 2, Rate: 100e6, MinBits: 512})
 	node := bus.Node(2)
 	node.Notify(w.NewKernel(timing.KernelOptions{}).NewInterrupt("receive", 1, func(j *timing.Job) {
 		f, _ := node.Receive()
@@ -48,7 +48,7 @@ func ExampleNode_Notify() {
 func ExampleNode_PostTo() {
 	w := timing.NewWorld(1)
 	defer w.Close()
-	bus := network.New[int](w, network.Config{Protocol: network.TDMA{SlotBits: 100}, Nodes: 2, Rate: 100e3})
+	bus := network.New[int](w, network.Options{Protocol: network.TDMA{SlotBits: 100}, Nodes: 2, Rate: 100e3})
 	kernel := w.NewKernel(timing.KernelOptions{})
 	inbox := timing.NewMailbox[network.Frame[int]](kernel, "inbox", 8)
 	bus.Node(1).PostTo(inbox)
@@ -72,7 +72,7 @@ func ExampleNode_PostTo() {
 // A node drives out of reach at 1 m/s.
 func ExampleNode_Follow() {
 	w := timing.NewWorld(1)
-	air := network.New[int](w, network.Config{Nodes: 2, Rate: 1e6,
+	air := network.New[int](w, network.Options{Nodes: 2, Rate: 1e6,
 		Protocol: network.WLAN{Radio: network.Radio{Power: network.DBm(-8)}}})
 	air.Node(2).Follow(func(now time.Duration) network.Point { return network.Point{X: now.Seconds()} })
 	for second := range time.Duration(20) {
@@ -95,7 +95,7 @@ func ExampleRadio() {
 		return free
 	}
 	w := timing.NewWorld(1)
-	air := network.New[string](w, network.Config{Nodes: 3, Rate: 250e3, Protocol: network.ZigBee{Radio: network.Radio{
+	air := network.New[string](w, network.Options{Nodes: 3, Rate: 250e3, Protocol: network.ZigBee{Radio: network.Radio{
 		Power: network.DBm(0), Gain: gain, Places: []network.Point{{X: 0}, {X: -10}, {X: 10}},
 	}}})
 	air.Node(1).Send(network.Broadcast, 200, "hello")

@@ -10,7 +10,7 @@ import (
 
 // FDMA gives each sender a band of its own.
 type FDMA struct {
-	// Shares holds each node's part of Config.Rate. They sum to at most 1. The default is equal parts.
+	// Shares holds each node's part of Options.Rate. They sum to at most 1. The default is equal parts.
 	Shares []float64
 }
 

@@ -28,10 +28,10 @@ type rig struct {
 	arrivals []arrival
 }
 
-func newRig(seed uint64, config network.Config) *rig {
+func newRig(seed uint64, options network.Options) *rig {
 	r := &rig{World: timing.NewWorld(seed)}
-	r.Network = network.New[string](r.World, config)
-	for number := 1; number <= config.Nodes; number++ {
+	r.Network = network.New[string](r.World, options)
+	for number := 1; number <= options.Nodes; number++ {
 		r.Node(number).OnReceive(func(f network.Frame[string]) { r.arrivals = append(r.arrivals, arrival{f.Payload, number, r.Now()}) })
 	}
 	return r

@@ -39,8 +39,8 @@ type Protocol interface {
 	build(c *core) (medium, error)
 }
 
-// Config describes a network. Protocol, Rate and Nodes are required.
-type Config struct {
+// Options describe a network. Protocol, Rate and Nodes are required.
+type Options struct {
 	// Name is the group of the nodes' tracks, and names the network in errors. It defaults to "network",
 	// with a number if that is taken.
 	Name     string
@@ -73,7 +73,7 @@ type Frame[T any] struct {
 	To int
 	// Bits is the length on the medium.
 	Bits int
-	// Priority decides arbitration on CAN, and the order of a queue with Config.ByPriority. The smaller goes first.
+	// Priority decides arbitration on CAN, and the order of a queue with Options.ByPriority. The smaller goes first.
 	// Zero stands for the sender's number, so give CAN's identifier 0 as -1.
 	Priority int
 	// Slot, counted from 1, picks an entry of FlexRay.Dynamic or of Profinet.Rows. Zero is the static segment of the one,
@@ -92,12 +92,12 @@ type Network[T any] struct {
 
 // New adds a network to a world. Cycles of slots count from the world's time zero. A bad setting fails the world, and
 // gives a network that carries nothing.
-func New[T any](w *timing.World, config Config) *Network[T] {
-	config.Name = w.NewGroup("network", config.Name)
-	c, err := newCore(w, config)
+func New[T any](w *timing.World, options Options) *Network[T] {
+	options.Name = w.NewGroup("network", options.Name)
+	c, err := newCore(w, options)
 	if err != nil {
-		w.Fail(fmt.Errorf("network %q: %w", config.Name, err))
-		c = &core{Config: Config{Name: config.Name}, world: w}
+		w.Fail(fmt.Errorf("network %q: %w", options.Name, err))
+		c = &core{Options: Options{Name: options.Name}, world: w}
 		c.stations = []station{{core: c}}
 	}
 	net := &Network[T]{core: c, nodes: make([]Node[T], len(c.stations))}
@@ -112,7 +112,7 @@ func New[T any](w *timing.World, config Config) *Network[T] {
 	return net
 }
 
-// Node returns the node with a number from 1 to Config.Nodes. Any other number fails the world's run, and gives node 1.
+// Node returns the node with a number from 1 to Options.Nodes. Any other number fails the world's run, and gives node 1.
 func (net *Network[T]) Node(number int) *Node[T] {
 	if err := net.core.checkNumber(number); err != nil {
 		net.core.world.Fail(fmt.Errorf("network %q: %w", net.core.Name, err))

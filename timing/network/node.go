@@ -48,7 +48,7 @@ func (n *Node[T]) SendFrame(f Frame[T]) bool {
 }
 
 // Receive takes the oldest unread frame, if there is one. Frames wait here unless [Node.OnReceive] or
-// [Node.PostTo] sends them elsewhere. One that finds Config.Queue others unread is not delivered.
+// [Node.PostTo] sends them elsewhere. One that finds Options.Queue others unread is not delivered.
 func (n *Node[T]) Receive() (f Frame[T], ok bool) {
 	n.net.core.polled()
 	if n.inbox.count == 0 {
@@ -77,7 +77,7 @@ func (n *Node[T]) PostTo(mailbox *timing.Mailbox[Frame[T]]) {
 // interrupt or an aperiodic task, and each frame starts a job.
 func (n *Node[T]) Notify(f func()) { n.notify = f }
 
-// SetDelays replaces Config.PreDelay and Config.PostDelay for this node. Frames already delayed keep their times.
+// SetDelays replaces Options.PreDelay and Options.PostDelay for this node. Frames already delayed keep their times.
 func (n *Node[T]) SetDelays(pre, post time.Duration) {
 	if err := checkDelays(pre, post); err != nil {
 		n.station.fail(err)

@@ -12,7 +12,7 @@ import (
 //
 // Nothing is sent in the first, which synchronises clocks. The second (IRT) follows Rows. In the third (NRT), frames with
 // Slot 0 take the shortest way over Links, each hop starting only if it ends within the phase. A node passes a frame on
-// after 114 bits if the port is free, and otherwise stores it. A port holds Config.Queue frames of other nodes.
+// after 114 bits if the port is free, and otherwise stores it. A port holds Options.Queue frames of other nodes.
 type Profinet struct {
 	// Sync, IRT and NRT are the lengths of the phases.
 	Sync, IRT, NRT time.Duration

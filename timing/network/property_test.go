@@ -36,18 +36,18 @@ func TestProperties(t *testing.T) {
 		t.Run(fmt.Sprintf("%T", protocol), func(t *testing.T) {
 			testkit.Check(t, func(t *rapid.T) {
 				nodes := rapid.IntRange(2, 6).Draw(t, "nodes")
-				config := network.Config{Protocol: protocols(nodes)[k], Nodes: nodes, MinBits: 64, Queue: rapid.SampledFrom([]int{0, 3}).Draw(t, "queue"),
+				options := network.Options{Protocol: protocols(nodes)[k], Nodes: nodes, MinBits: 64, Queue: rapid.SampledFrom([]int{0, 3}).Draw(t, "queue"),
 					Rate: rapid.SampledFrom([]float64{1e6, 3e6, 11e6}).Draw(t, "rate"), Loss: rapid.SampledFrom([]float64{0, 0.3}).Draw(t, "loss"),
 					PreDelay: rapid.SampledFrom([]time.Duration{0, 7 * us}).Draw(t, "pre"), PostDelay: rapid.SampledFrom([]time.Duration{0, ms}).Draw(t, "post"),
 					ByPriority: rapid.Bool().Draw(t, "by priority")}
-				r, sends := newRig(rapid.Uint64().Draw(t, "seed"), config), traffic(t, nodes)
+				r, sends := newRig(rapid.Uint64().Draw(t, "seed"), options), traffic(t, nodes)
 				recording := r.Record()
 				r.run(t, time.Minute, sends...)
-				checkDeliveries(t, r, config, sends)
+				checkDeliveries(t, r, options, sends)
 				switch protocol.(type) {
 				case network.Ethernet, network.CAN, network.RoundRobin, network.TDMA, network.FlexRay:
 					checkBus(t, recording)
-					require.True(t, config.Loss > 0 || r.Stats().Lost == 0)
+					require.True(t, options.Loss > 0 || r.Stats().Lost == 0)
 				}
 			})
 		})
@@ -56,7 +56,7 @@ func TestProperties(t *testing.T) {
 
 // checkDeliveries demands that each frame is refused, counted lost, or delivered once to each node that gets it, no
 // sooner than its length allows, and in order.
-func checkDeliveries(t *rapid.T, r *rig, config network.Config, sends []send) {
+func checkDeliveries(t *rapid.T, r *rig, options network.Options, sends []send) {
 	reached, copies, latest := map[int]bool{}, map[[2]int]bool{}, map[[3]int]int{}
 	for _, a := range r.arrivals {
 		i, err := strconv.Atoi(a.name)
@@ -65,9 +65,9 @@ func checkDeliveries(t *rapid.T, r *rig, config network.Config, sends []send) {
 		require.True(t, a.node != s.from && (s.to == a.node || s.to == network.Broadcast))
 		require.False(t, copies[[2]int{i, a.node}], "frame %d came twice", i)
 		reached[i], copies[[2]int{i, a.node}] = true, true
-		require.GreaterOrEqual(t, float64(a.at-s.at-config.PreDelay-config.PostDelay+1), float64(max(s.bits, config.MinBits))*1e9/config.Rate)
+		require.GreaterOrEqual(t, float64(a.at-s.at-options.PreDelay-options.PostDelay+1), float64(max(s.bits, options.MinBits))*1e9/options.Rate)
 		stream := [3]int{s.from, a.node}
-		if config.ByPriority {
+		if options.ByPriority {
 			stream[2] = s.priority
 		}
 		require.GreaterOrEqual(t, i, latest[stream], "out of order")
@@ -115,7 +115,7 @@ func TestFlexRayAgainstCounting(t *testing.T) {
 				}
 			}
 		}
-		r := newRig(1, network.Config{Nodes: 3, Rate: 1e6,
+		r := newRig(1, network.Options{Nodes: 3, Rate: 1e6,
 			Protocol: network.FlexRay{SlotBits: 10, Dynamic: owners, Minislots: minislots, MinislotBits: minislot, IdleBits: 5}})
 		require.Equal(t, want, r.run(t, time.Second, sends...))
 	})
@@ -138,21 +138,21 @@ func TestRoundRobinAgainstPassing(t *testing.T) {
 				left = slices.Delete(left, i, i+1)
 			}
 		}
-		r := newRig(1, network.Config{Nodes: nodes, Rate: 1e6, MinBits: 20, Protocol: network.RoundRobin{}})
+		r := newRig(1, network.Options{Nodes: nodes, Rate: 1e6, MinBits: 20, Protocol: network.RoundRobin{}})
 		require.Equal(t, want, r.run(t, time.Second, sends...))
 	})
 }
 
 // chatter has every node send to the next at random times, on average once a period.
-func chatter(w *timing.World, config network.Config, period time.Duration) *network.Network[int] {
-	net, random := network.New[int](w, config), w.Rand("traffic")
-	for number := 1; number <= config.Nodes; number++ {
+func chatter(w *timing.World, options network.Options, period time.Duration) *network.Network[int] {
+	net, random := network.New[int](w, options), w.Rand("traffic")
+	for number := 1; number <= options.Nodes; number++ {
 		node := net.Node(number)
 		node.OnReceive(func(network.Frame[int]) {})
 		var alarm *timing.Alarm
 		rearm := func() { alarm.Set(w.Now() + time.Duration(random.Int64N(int64(2*period)))) }
 		alarm = w.NewAlarm(func() {
-			node.Send(number%config.Nodes+1, 400, number)
+			node.Send(number%options.Nodes+1, 400, number)
 			rearm()
 		})
 		rearm()
@@ -166,7 +166,7 @@ func TestSameSeedSameTrace(t *testing.T) {
 			var out bytes.Buffer
 			w := timing.NewWorld(seed)
 			stream := w.Stream(&out)
-			chatter(w, network.Config{Protocol: protocol, Nodes: 5, Rate: 1e6, MinBits: 64, Loss: 0.1}, 3*ms)
+			chatter(w, network.Options{Protocol: protocol, Nodes: 5, Rate: 1e6, MinBits: 64, Loss: 0.1}, 3*ms)
 			require.NoError(t, w.Run(100*ms))
 			require.NoError(t, stream.Close())
 			return out.Bytes()
@@ -180,7 +180,7 @@ func TestSameSeedSameTrace(t *testing.T) {
 func TestSteadyStateDoesNotAllocate(t *testing.T) {
 	for _, protocol := range protocols(5) {
 		w := timing.NewWorld(1)
-		net := chatter(w, network.Config{Protocol: protocol, Nodes: 5, Rate: 1e6, MinBits: 64, Loss: 0.1, Queue: 8, PreDelay: us}, 300*us)
+		net := chatter(w, network.Options{Protocol: protocol, Nodes: 5, Rate: 1e6, MinBits: 64, Loss: 0.1, Queue: 8, PreDelay: us}, 300*us)
 		require.NoError(t, w.Run(time.Second))
 		before := net.Stats().Delivered
 		testkit.NoAllocation(t, func() { _ = w.Run(w.Now() + 50*ms) })
@@ -194,7 +194,7 @@ func TestReachAfterMoves(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
 		const nodes, threshold = 5, 1.234e-4
 		exponent := rapid.SampledFrom([]float64{2, 2.7, 3, 3.5, 9}).Draw(t, "exponent")
-		r := newRig(1, network.Config{Nodes: nodes, Rate: 1e6,
+		r := newRig(1, network.Options{Nodes: nodes, Rate: 1e6,
 			Protocol: network.WLAN{Radio: network.Radio{Power: 1, Threshold: threshold, Exponent: exponent}}})
 		var xs [nodes + 1]float64
 		for range 20 {

@@ -9,7 +9,7 @@ import (
 )
 
 // RoundRobin is a token bus. The token is at node 1 at time zero and goes round in ascending order. Its holder may send
-// one frame, and each pass takes as long as Config.MinBits.
+// one frame, and each pass takes as long as Options.MinBits.
 type RoundRobin struct{}
 
 // tokenBus computes where the token is, so an idle bus costs no events.

@@ -8,7 +8,7 @@ import (
 
 // Switched is Ethernet through one switch, with a full-duplex link to each node. The switch stores a whole frame and then
 // forwards it, first in, first out at each output. A frame holds memory from its last bit in to its last bit out.
-// A broadcast needs room for all its outputs, and [Config].Loss applies to each.
+// A broadcast needs room for all its outputs, and [Options].Loss applies to each.
 type Switched struct {
 	// MemoryBits is the switch's memory. The default is 2^23, which is 1 MiB.
 	MemoryBits int

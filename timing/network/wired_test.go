@@ -14,96 +14,96 @@ import (
 // Each timeline is worked by hand at 1 Mbit/s, where a bit takes 1 µs.
 func TestTimelines(t *testing.T) {
 	for _, c := range []struct {
-		name   string
-		config network.Config
-		sends  []send
-		want   []arrival
+		name    string
+		options network.Options
+		sends   []send
+		want    []arrival
 	}{
 		{"padding, delays and broadcast",
-			network.Config{Protocol: network.CAN{}, MinBits: 64, PreDelay: 5 * us, PostDelay: 7 * us},
+			network.Options{Protocol: network.CAN{}, MinBits: 64, PreDelay: 5 * us, PostDelay: 7 * us},
 			[]send{{name: "a", from: 2, bits: 8}},
 			[]arrival{{"a", 1, 76 * us}, {"a", 3, 76 * us}}},
 		{"Ethernet defers to a frame under way",
-			network.Config{Protocol: network.Ethernet{}, MinBits: 512},
+			network.Options{Protocol: network.Ethernet{}, MinBits: 512},
 			[]send{{name: "a", from: 1, to: 3, bits: 1000}, {at: us, name: "b", from: 2, to: 3, bits: 100}},
 			[]arrival{{"a", 3, 1000 * us}, {"b", 3, 1512 * us}}},
 		{"CAN arbitrates for 1 µs and then never preempts",
-			network.Config{Protocol: network.CAN{}},
+			network.Options{Protocol: network.CAN{}},
 			[]send{{name: "low", from: 3, to: 1, bits: 100}, {at: 999, name: "middle", from: 2, to: 1, bits: 100}, {at: us, name: "high", from: 1, to: 2, bits: 100}},
 			[]arrival{{"middle", 1, 100*us + 999}, {"high", 2, 200*us + 999}, {"low", 1, 300*us + 999}}},
 		{"a FIFO holds an urgent frame back",
-			network.Config{Protocol: network.CAN{}},
+			network.Options{Protocol: network.CAN{}},
 			[]send{{name: "9", from: 1, to: 3, bits: 10, priority: 9}, {name: "1", from: 1, to: 3, bits: 10, priority: 1}, {name: "5", from: 2, to: 3, bits: 10, priority: 5}},
 			[]arrival{{"5", 3, 10 * us}, {"9", 3, 20 * us}, {"1", 3, 30 * us}}},
 		{"a priority queue does not",
-			network.Config{Protocol: network.CAN{}, ByPriority: true},
+			network.Options{Protocol: network.CAN{}, ByPriority: true},
 			[]send{{name: "9", from: 1, to: 3, bits: 10, priority: 9}, {name: "1", from: 1, to: 3, bits: 10, priority: 1}, {name: "5", from: 2, to: 3, bits: 10, priority: 5}},
 			[]arrival{{"1", 3, 10 * us}, {"5", 3, 20 * us}, {"9", 3, 30 * us}}},
 		// The token is at node 1 at 0, 2 at 110, 3 at 120, 1 at 230 and 2 at 340; then idle, it is at 2 again at 340 + 30 k.
 		{"round robin",
-			network.Config{Protocol: network.RoundRobin{}, MinBits: 10},
+			network.Options{Protocol: network.RoundRobin{}, MinBits: 10},
 			[]send{{name: "a", from: 1, to: 2, bits: 100}, {name: "b", from: 1, to: 2, bits: 100}, {name: "c", from: 3, to: 2, bits: 100},
 				{at: 1001 * us, name: "d", from: 2, to: 1, bits: 50}},
 			[]arrival{{"a", 2, 100 * us}, {"c", 2, 220 * us}, {"b", 2, 330 * us}, {"d", 1, 1080 * us}}},
 		{"FDMA",
-			network.Config{Protocol: network.FDMA{Shares: []float64{0.5, 0.2, 0}}},
+			network.Options{Protocol: network.FDMA{Shares: []float64{0.5, 0.2, 0}}},
 			[]send{{name: "a", from: 1, to: 3, bits: 100}, {name: "b", from: 1, to: 3, bits: 100}, {name: "c", from: 2, to: 3, bits: 100}},
 			[]arrival{{"a", 3, 200 * us}, {"b", 3, 400 * us}, {"c", 3, 500 * us}}},
 		// Node 1 has 0-100, 300-400 and 400-500; node 2 has 200-300 and 600-700.
 		{"TDMA resumes a frame in the next slot",
-			network.Config{Protocol: network.TDMA{SlotBits: 100, Slots: []int{1, 0, 2, 1}}},
+			network.Options{Protocol: network.TDMA{SlotBits: 100, Slots: []int{1, 0, 2, 1}}},
 			[]send{{at: 40 * us, name: "a", from: 1, to: 3, bits: 180}, {at: 40 * us, name: "b", from: 1, to: 3, bits: 30}, {name: "c", from: 2, to: 3, bits: 101}},
 			[]arrival{{"a", 3, 420 * us}, {"b", 3, 450 * us}, {"c", 3, 601 * us}}},
 		{"a switch stores, forwards and is full duplex",
-			network.Config{Protocol: network.Switched{}},
+			network.Options{Protocol: network.Switched{}},
 			[]send{{name: "a", from: 1, to: 3, bits: 100}, {name: "b", from: 2, to: 3, bits: 150}, {name: "c", from: 3, to: 1, bits: 110}},
 			[]arrival{{"a", 3, 200 * us}, {"c", 1, 220 * us}, {"b", 3, 350 * us}}},
 		// Frame a holds 100 bits from 100 to 200, so b finds no room at 150.
 		{"a full switch drops",
-			network.Config{Protocol: network.Switched{MemoryBits: 240}},
+			network.Options{Protocol: network.Switched{MemoryBits: 240}},
 			[]send{{name: "a", from: 1, to: 3, bits: 100}, {name: "b", from: 2, to: 1, bits: 150}},
 			[]arrival{{"a", 3, 200 * us}}},
 		{"or asks again",
-			network.Config{Protocol: network.Switched{MemoryBits: 240, Retransmit: true}},
+			network.Options{Protocol: network.Switched{MemoryBits: 240, Retransmit: true}},
 			[]send{{name: "a", from: 1, to: 3, bits: 100}, {name: "b", from: 2, to: 1, bits: 150}},
 			[]arrival{{"a", 3, 200 * us}, {"b", 1, 450 * us}}},
 		{"split memory fills by output",
-			network.Config{Protocol: network.Switched{MemoryBits: 600, Split: true}},
+			network.Options{Protocol: network.Switched{MemoryBits: 600, Split: true}},
 			[]send{{name: "a", from: 1, to: 3, bits: 100}, {name: "b", from: 2, to: 3, bits: 150}, {name: "c", from: 3, to: 1, bits: 150}},
 			[]arrival{{"a", 3, 200 * us}, {"c", 1, 300 * us}}},
 		// The cycle is 200 + 60 + 40 = 300. Frame d takes minislots 0-2, slot 2 idles in 3, and e would need 4-6 of 0-5.
 		// In the next cycle e starts in minislot 2, at 520. Frame f comes just after its turn there, at 510.
 		{"FlexRay",
-			network.Config{Protocol: network.FlexRay{SlotBits: 100, Static: []int{1, 2}, Dynamic: []int{3, 1, 2}, Minislots: 6, MinislotBits: 10, IdleBits: 40}},
+			network.Options{Protocol: network.FlexRay{SlotBits: 100, Static: []int{1, 2}, Dynamic: []int{3, 1, 2}, Minislots: 6, MinislotBits: 10, IdleBits: 40}},
 			[]send{{name: "a", from: 1, to: 3, bits: 40}, {name: "b", from: 1, to: 3, bits: 40}, {at: 101 * us, name: "c", from: 2, to: 3, bits: 100},
 				{name: "d", from: 3, to: 1, bits: 21, slot: 1}, {name: "e", from: 2, to: 1, bits: 30, slot: 3}, {at: 511 * us, name: "f", from: 1, to: 2, bits: 10, slot: 2}},
 			[]arrival{{"a", 3, 40 * us}, {"d", 1, 221 * us}, {"b", 3, 340 * us}, {"c", 3, 500 * us}, {"e", 1, 550 * us}, {"f", 2, 820 * us}}},
 		// The row arrives 50 + 20 + 30 into each cycle of 4000. Frame b is replaced before it is ever sent.
 		{"PROFINET repeats the latest IRT message",
-			network.Config{Protocol: network.Profinet{Sync: 50 * us, IRT: 150 * us, NRT: 3800 * us, Rows: []network.IRTRow{{From: 1, To: 3, Offset: 20 * us, Duration: 30 * us}}}},
+			network.Options{Protocol: network.Profinet{Sync: 50 * us, IRT: 150 * us, NRT: 3800 * us, Rows: []network.IRTRow{{From: 1, To: 3, Offset: 20 * us, Duration: 30 * us}}}},
 			[]send{{name: "a", from: 1, to: 3, bits: 8, slot: 1}, {at: 4071 * us, name: "b", from: 1, to: 3, bits: 8, slot: 1}, {at: 5 * ms, name: "c", from: 1, to: 3, bits: 8, slot: 1}},
 			[]arrival{{"a", 3, 100 * us}, {"a", 3, 4100 * us}, {"c", 3, 8100 * us}}},
 		// NRT is 200-1000 of each 1000. Frame a cuts through node 2 at 314. Frame b leaves node 1 at 500, finds node 2's port
 		// busy at 614, is stored until 900, and no longer fits.
 		{"PROFINET cuts through or stores",
-			network.Config{Protocol: network.Profinet{Sync: 50 * us, IRT: 150 * us, NRT: 800 * us}},
+			network.Options{Protocol: network.Profinet{Sync: 50 * us, IRT: 150 * us, NRT: 800 * us}},
 			[]send{{name: "a", from: 1, to: 3, bits: 300}, {name: "b", from: 1, to: 3, bits: 400}, {at: 600 * us, name: "c", from: 2, to: 3, bits: 50}},
 			[]arrival{{"a", 3, 614 * us}, {"c", 3, 664 * us}, {"b", 3, 1600 * us}}},
 		{"PROFINET floods a ring once, by the shortest ways",
-			network.Config{Protocol: network.Profinet{NRT: ms, Links: [][2]int{{1, 2}, {2, 3}, {3, 1}}}},
+			network.Options{Protocol: network.Profinet{NRT: ms, Links: [][2]int{{1, 2}, {2, 3}, {3, 1}}}},
 			[]send{{name: "a", from: 1, bits: 300}},
 			[]arrival{{"a", 2, 300 * us}, {"a", 3, 300 * us}}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			c.config.Nodes, c.config.Rate = 3, 1e6
-			assert.Equal(t, c.want, newRig(1, c.config).run(t, 10*ms, c.sends...))
+			c.options.Nodes, c.options.Rate = 3, 1e6
+			assert.Equal(t, c.want, newRig(1, c.options).run(t, 10*ms, c.sends...))
 		})
 	}
 }
 
 // Davis, Burns, Bril and Lukkien (2007): the second instance of the lowest frame is the slowest.
 func TestCANResponseTimes(t *testing.T) {
-	r := newRig(1, network.Config{Protocol: network.CAN{}, Nodes: 4, Rate: 125e3})
+	r := newRig(1, network.Options{Protocol: network.CAN{}, Nodes: 4, Rate: 125e3})
 	var responses []time.Duration
 	r.Node(4).OnReceive(func(f network.Frame[string]) {
 		if f.From == 3 {
@@ -133,7 +133,7 @@ func TestCANBits(t *testing.T) {
 // 1 + 1/2 + 1/8 + 1/64 + ... = 1.6416 times, with a standard deviation of 0.74.
 func TestEthernetBackoff(t *testing.T) {
 	const rounds = 4000
-	r := newRig(1, network.Config{Protocol: network.Ethernet{}, Nodes: 2, Rate: 1e7, MinBits: 512})
+	r := newRig(1, network.Options{Protocol: network.Ethernet{}, Nodes: 2, Rate: 1e7, MinBits: 512})
 	for i := range time.Duration(rounds) {
 		r.plan(send{at: i * 50 * ms, from: 1, to: 2}, send{at: i*50*ms + 999, from: 2, to: 1})
 	}
@@ -153,7 +153,7 @@ func TestNoDrift(t *testing.T) {
 		{network.RoundRobin{}, 3*time.Second - 66667}, {network.Profinet{NRT: time.Hour}, time.Second},
 		{network.Switched{}, 66667 + 999966667}, // 2 frames in and 29999 out, each wire rounded once
 	} {
-		r := newRig(1, network.Config{Protocol: c.protocol, Nodes: 2, Rate: 3e6, MinBits: 100, Queue: frames})
+		r := newRig(1, network.Options{Protocol: c.protocol, Nodes: 2, Rate: 3e6, MinBits: 100, Queue: frames})
 		for range frames {
 			r.Node(1).Send(2, 100, "")
 		}
@@ -165,7 +165,7 @@ func TestNoDrift(t *testing.T) {
 
 func TestLostFramesUseTheBus(t *testing.T) {
 	const frames, loss = 10000, 0.2
-	r := newRig(1, network.Config{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6, Loss: loss, Queue: frames})
+	r := newRig(1, network.Options{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6, Loss: loss, Queue: frames})
 	for range frames {
 		r.Node(1).Send(2, 100, "")
 	}
@@ -175,7 +175,7 @@ func TestLostFramesUseTheBus(t *testing.T) {
 }
 
 func TestQueuesAreBounded(t *testing.T) {
-	r := newRig(1, network.Config{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6, Queue: 2})
+	r := newRig(1, network.Options{Protocol: network.CAN{}, Nodes: 2, Rate: 1e6, Queue: 2})
 	r.Node(2).OnReceive(nil)
 	notices := 0
 	r.Node(2).Notify(func() { notices++ })
@@ -191,7 +191,7 @@ func TestQueuesAreBounded(t *testing.T) {
 }
 
 func TestDelaysOfOneNode(t *testing.T) {
-	r := newRig(1, network.Config{Protocol: network.CAN{}, Nodes: 3, Rate: 1e6, PreDelay: ms, PostDelay: ms})
+	r := newRig(1, network.Options{Protocol: network.CAN{}, Nodes: 3, Rate: 1e6, PreDelay: ms, PostDelay: ms})
 	r.Node(1).SetDelays(3*us, 0)
 	r.Node(3).SetDelays(0, 20*us)
 	assert.Equal(t, []arrival{{"a", 3, 123 * us}, {"a", 2, 1103 * us}}, r.run(t, time.Second, send{name: "a", from: 1, bits: 100}))

@@ -37,7 +37,7 @@ func TestBianchiThroughput(t *testing.T) {
 		want     float64
 	}{{2, 0.8473}, {3, 0.8368}, {5, 0.8097}, {10, 0.7532}, {20, 0.6788}, {50, 0.5529}} {
 		w := timing.NewWorld(1)
-		net := network.New[int](w, network.Config{Nodes: c.stations + 1, Rate: 1e6, Protocol: network.DCF{
+		net := network.New[int](w, network.Options{Nodes: c.stations + 1, Rate: 1e6, Protocol: network.DCF{
 			Radio: network.Radio{Attempts: math.MaxInt32, AckTimeout: 128 * us},
 			Slot:  50 * us, SIFS: 28 * us, Preamble: 129 * us, HeaderBits: 272, MaxWindow: 256,
 		}})
@@ -74,7 +74,7 @@ func TestBackoffWindows(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			seen, want := map[time.Duration]bool{}, make([]time.Duration, c.count)
 			for seed := range uint64(12 * c.count) {
-				arrivals := newRig(seed, network.Config{Protocol: c.protocol, Nodes: 3, Rate: 1e6}).run(t, time.Second, c.sends...)
+				arrivals := newRig(seed, network.Options{Protocol: c.protocol, Nodes: 3, Rate: 1e6}).run(t, time.Second, c.sends...)
 				seen[arrivals[len(arrivals)-1].at] = true
 			}
 			for k := range want {
@@ -88,7 +88,7 @@ func TestBackoffWindows(t *testing.T) {
 // Nobody answers, so the gap before retry n is the timeout, 50 µs, and up to min(2^(n+4), 1024) - 1 slots.
 func TestWLANRetries(t *testing.T) {
 	const frames, attempts = 1000, 8
-	r := newRig(1, network.Config{Protocol: network.WLAN{Radio: network.Radio{Attempts: attempts, Places: onLine(0, 1e3)}}, Nodes: 2, Rate: 1e6})
+	r := newRig(1, network.Options{Protocol: network.WLAN{Radio: network.Radio{Attempts: attempts, Places: onLine(0, 1e3)}}, Nodes: 2, Rate: 1e6})
 	recording := r.Record()
 	for range frames {
 		r.Node(1).Send(2, 100, "")
@@ -113,7 +113,7 @@ func sending(row timing.Row) []timing.Span {
 // Five waits with BE = 3, 4, 5, 5, 5 take 57.5 units on average, with a standard deviation of 16.8.
 func TestZigBeeGivesUpOnABusyMedium(t *testing.T) {
 	const frames = 1000
-	r := newRig(1, network.Config{Protocol: network.ZigBee{}, Nodes: 2, Rate: 250e3})
+	r := newRig(1, network.Options{Protocol: network.ZigBee{}, Nodes: 2, Rate: 250e3})
 	recording := r.Record()
 	r.plan(send{from: 1, to: 2, bits: 25e6})
 	for range frames {
@@ -128,7 +128,7 @@ func TestZigBeeGivesUpOnABusyMedium(t *testing.T) {
 
 // With 40 dB to spend, the reach is 10^(4/3.5) - 1 = 12.895 m.
 func TestReachFollowsMotionAndPower(t *testing.T) {
-	r := newRig(1, network.Config{Protocol: network.WLAN{Radio: network.Radio{Power: network.DBm(-8)}}, Nodes: 2, Rate: 1e6})
+	r := newRig(1, network.Options{Protocol: network.WLAN{Radio: network.Radio{Power: network.DBm(-8)}}, Nodes: 2, Rate: 1e6})
 	r.Node(2).Follow(func(now time.Duration) network.Point { return network.Point{Y: now.Seconds()} })
 	r.At(13*time.Second, func() { r.Node(1).SetPower(network.DBm(-7)) }) // 13.84 m
 	r.At(14*time.Second, func() { r.Node(2).Follow(nil); r.Node(2).SetPlace(network.Point{X: 13.8}) })
@@ -145,15 +145,15 @@ func TestHiddenNodes(t *testing.T) {
 		return map[int]float64{1 + 2: 1, 2 + 3: 0.01}[p.From+p.To]
 	}}
 	sends := []send{{at: ms, name: "strong", from: 1, to: 2, bits: 1000}, {at: 1200 * us, name: "weak", from: 3, to: 2, bits: 1000}}
-	config := network.Config{Protocol: network.WLAN{Radio: radio}, Nodes: 3, Rate: 1e6}
-	assert.Equal(t, []arrival{{"strong", 2, 2050 * us}}, newRig(1, config).run(t, time.Second, sends...))
-	config.Protocol = network.DCF{Radio: radio}
-	assert.Empty(t, newRig(1, config).run(t, time.Second, sends...), "DCF has no capture")
+	options := network.Options{Protocol: network.WLAN{Radio: radio}, Nodes: 3, Rate: 1e6}
+	assert.Equal(t, []arrival{{"strong", 2, 2050 * us}}, newRig(1, options).run(t, time.Second, sends...))
+	options.Protocol = network.DCF{Radio: radio}
+	assert.Empty(t, newRig(1, options).run(t, time.Second, sends...), "DCF has no capture")
 
-	sends[1].at, config.Protocol = 2*ms, network.WLAN{Radio: radio}
-	assert.Len(t, newRig(1, config).run(t, time.Second, sends...), 2, "frames that touch do not overlap")
+	sends[1].at, options.Protocol = 2*ms, network.WLAN{Radio: radio}
+	assert.Len(t, newRig(1, options).run(t, time.Second, sends...), 2, "frames that touch do not overlap")
 	sends[1] = send{at: ms, from: 2, to: 1, bits: 1000}
-	assert.Empty(t, newRig(1, config).run(t, time.Second, sends...), "a node that transmits is deaf")
+	assert.Empty(t, newRig(1, options).run(t, time.Second, sends...), "a node that transmits is deaf")
 }
 
 // Two hidden nodes each add a quarter of the signal, so SIR = 2 and a bit is wrong with the probability Φ(-2) = 0.02275.
@@ -161,7 +161,7 @@ func TestHiddenNodes(t *testing.T) {
 func TestBitErrors(t *testing.T) {
 	const frames = 2000
 	for coding, want := range map[float64]float64{0: 0.1001, 0.03: 0.8059} {
-		r := newRig(1, network.Config{Nodes: 4, Rate: 1e6, Protocol: network.WLAN{Radio: network.Radio{
+		r := newRig(1, network.Options{Nodes: 4, Rate: 1e6, Protocol: network.WLAN{Radio: network.Radio{
 			Attempts: 1, Coding: coding, Power: 1, Threshold: 0.5, Gain: func(p network.Path) float64 {
 				return map[[2]int]float64{{1, 4}: 1, {2, 4}: 0.25, {3, 4}: 0.25}[[2]int{p.From, p.To}]
 			}}}})
@@ -174,7 +174,7 @@ func TestBitErrors(t *testing.T) {
 
 // Node 2 hears node 1 but not the other way, so every acknowledgement fails.
 func TestDCFDeliversARepeatedFrameOnce(t *testing.T) {
-	r := newRig(1, network.Config{Protocol: network.DCF{}, Nodes: 2, Rate: 1e6})
+	r := newRig(1, network.Options{Protocol: network.DCF{}, Nodes: 2, Rate: 1e6})
 	r.Node(2).SetPower(0)
 	assert.Len(t, r.run(t, time.Second, send{from: 1, to: 2, bits: 100}), 1)
 	assert.Equal(t, "6 retries, 0 lost", fmt.Sprintf("%d retries, %d lost", r.Stats().Retries, r.Stats().Lost))
@@ -183,7 +183,7 @@ func TestDCFDeliversARepeatedFrameOnce(t *testing.T) {
 
 // A frame takes 0.1 W for 1 ms, so 0.25 mJ start three.
 func TestBatteryRunsOut(t *testing.T) {
-	r := newRig(1, network.Config{Protocol: network.WLAN{}, Nodes: 2, Rate: 1e6})
+	r := newRig(1, network.Options{Protocol: network.WLAN{}, Nodes: 2, Rate: 1e6})
 	battery := r.NewBattery(timing.BatteryOptions{Energy: 0.25e-3})
 	r.Node(1).SetBattery(battery)
 	out := send{from: 1, to: 2, bits: 1000}
@@ -200,7 +200,7 @@ func TestLeavingAPath(t *testing.T) {
 		func(n *network.Node[string]) { n.Follow(nil) },
 		func(n *network.Node[string]) { n.SetPlace(network.Point{X: 10}) },
 	} {
-		r := newRig(1, network.Config{Protocol: network.WLAN{}, Nodes: 2, Rate: 1e6})
+		r := newRig(1, network.Options{Protocol: network.WLAN{}, Nodes: 2, Rate: 1e6})
 		r.Node(2).Follow(func(now time.Duration) network.Point { return network.Point{X: 100 * now.Seconds()} })
 		r.At(time.Second, func() { stop(r.Node(2)) })
 		assert.Len(t, r.run(t, time.Minute, send{at: 2 * time.Second, from: 1, to: 2, bits: 100}), delivered)
