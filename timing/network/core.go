@@ -147,9 +147,6 @@ func (c *core) accept(from *station, e envelope) *frame {
 		f = &frame{index: c.made}
 		c.made++
 	}
-	if e.priority == 0 {
-		e.priority = from.number()
-	}
 	c.serial++
 	*f = frame{envelope: e, index: f.index, from: from, length: c.padded(e.bits), sent: c.world.Now(), serial: c.serial, holders: 1}
 	if c.ByPriority {

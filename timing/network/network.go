@@ -74,7 +74,7 @@ type Frame[T any] struct {
 	// Bits is the length on the medium.
 	Bits int
 	// Priority decides arbitration on CAN, and the order of a queue with Options.ByPriority. The smaller goes first.
-	// Zero stands for the sender's number, so give CAN's identifier 0 as -1.
+	// On CAN it is the identifier. [Node.Send] uses the sender's number.
 	Priority int
 	// Slot, counted from 1, picks an entry of FlexRay.Dynamic or of Profinet.Rows. Zero is the static segment of the one,
 	// and the NRT phase of the other.

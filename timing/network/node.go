@@ -26,9 +26,9 @@ func (n *Node[T]) Stats() Stats {
 	return n.station.stats.Stats
 }
 
-// Send is [Node.SendFrame] with the default priority and slot.
+// Send is [Node.SendFrame] with the node's number as the priority, and no slot.
 func (n *Node[T]) Send(to, bits int, payload T) bool {
-	return n.SendFrame(Frame[T]{To: to, Bits: bits, Payload: payload})
+	return n.SendFrame(Frame[T]{To: to, Bits: bits, Priority: n.Number(), Payload: payload})
 }
 
 // SendFrame queues a frame, and takes no time. It returns false if the frame is wrong, or the node's queue is full.

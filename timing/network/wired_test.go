@@ -29,8 +29,12 @@ func TestTimelines(t *testing.T) {
 			[]arrival{{"a", 3, 1000 * us}, {"b", 3, 1512 * us}}},
 		{"CAN arbitrates for 1 µs and then never preempts",
 			network.Options{Protocol: network.CAN{}},
-			[]send{{name: "low", from: 3, to: 1, bits: 100}, {at: 999, name: "middle", from: 2, to: 1, bits: 100}, {at: us, name: "high", from: 1, to: 2, bits: 100}},
+			[]send{{name: "low", from: 3, to: 1, bits: 100, priority: 3}, {at: 999, name: "middle", from: 2, to: 1, bits: 100, priority: 2}, {at: us, name: "high", from: 1, to: 2, bits: 100, priority: 1}},
 			[]arrival{{"middle", 1, 100*us + 999}, {"high", 2, 200*us + 999}, {"low", 1, 300*us + 999}}},
+		{"CAN's identifier 0 beats all, whoever sends it",
+			network.Options{Protocol: network.CAN{}},
+			[]send{{name: "1", from: 1, to: 2, bits: 10, priority: 1}, {name: "0", from: 3, to: 2, bits: 10, priority: 0}},
+			[]arrival{{"0", 2, 10 * us}, {"1", 2, 20 * us}}},
 		{"a FIFO holds an urgent frame back",
 			network.Options{Protocol: network.CAN{}},
 			[]send{{name: "9", from: 1, to: 3, bits: 10, priority: 9}, {name: "1", from: 1, to: 3, bits: 10, priority: 1}, {name: "5", from: 2, to: 3, bits: 10, priority: 5}},
@@ -112,7 +116,7 @@ func TestCANResponseTimes(t *testing.T) {
 	})
 	for i, period := range []time.Duration{2500 * us, 3500 * us, 3500 * us} {
 		for at := time.Duration(0); at < 17500*us; at += period {
-			r.plan(send{at: at, from: i + 1, to: 4, bits: network.CANBits(7, false)})
+			r.plan(send{at: at, from: i + 1, to: 4, bits: network.CANBits(7, false), priority: i})
 		}
 	}
 	r.run(t, time.Second)
