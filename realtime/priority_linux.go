@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"sync"
@@ -81,6 +82,9 @@ func (m *monitor) apply() error {
 // monitorThread returns the monitor's number, or 0. It is the first thread that the
 // runtime starts, and Linux lists threads in the order of their start.
 func monitorThread() int {
+	if build, ok := debug.ReadBuildInfo(); ok && isLibrary(build.Settings) {
+		return 0
+	}
 	folder, err := os.Open("/proc/self/task")
 	if err != nil {
 		return 0
@@ -92,4 +96,11 @@ func monitorThread() int {
 	}
 	thread, _ := strconv.Atoi(names[1])
 	return thread
+}
+
+// isLibrary reports whether a C program starts Go. The first threads are then that program's own.
+func isLibrary(build []debug.BuildSetting) bool {
+	return slices.ContainsFunc(build, func(s debug.BuildSetting) bool {
+		return s.Key == "-buildmode" && (s.Value == "c-shared" || s.Value == "c-archive")
+	})
 }

@@ -2,6 +2,7 @@ package realtime
 
 import (
 	"runtime"
+	"runtime/debug"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -71,6 +72,12 @@ func TestMonitorFollowsTheHighestLoop(t *testing.T) {
 		assert.Equal(t, []uint32{before, before, before}, seen)
 	}
 	assert.Equal(t, before, priority())
+}
+
+func TestThreadsOfACProgramAreLeftAlone(t *testing.T) {
+	for mode, want := range map[string]bool{"c-shared": true, "c-archive": true, "exe": false, "pie": false} {
+		assert.Equal(t, want, isLibrary([]debug.BuildSetting{{Key: "-compiler", Value: "gc"}, {Key: "-buildmode", Value: mode}}), mode)
+	}
 }
 
 func TestRefusalIsNoError(t *testing.T) {
