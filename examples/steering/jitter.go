@@ -51,6 +51,9 @@ func compareJitter(ctx context.Context, system *mbs.System, s settings, stdout i
 		args = append(args, "--mlockall", fmt.Sprint("--priority=", s.priority))
 	}
 	text, err := exec.CommandContext(ctx, "cyclictest", args...).CombinedOutput()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 	if err != nil {
 		_, _ = fmt.Fprintf(stdout, "cyclictest, of the package rt-tests, did not run: %v %.200s\n\n", err, text)
 	} else if theirs, err := parseCyclictest(string(text)); err != nil {

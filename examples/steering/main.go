@@ -113,6 +113,9 @@ func run(ctx context.Context, s settings, stdout io.Writer) error {
 	if s.jitter < 0 || s.jitter > time.Hour || s.jitter > 0 && (s.lockstep || s.json) {
 		return errors.New("-jitter takes up to an hour, and goes with neither -lockstep nor -json")
 	}
+	if s.priority < 0 || s.priority > 99 {
+		return fmt.Errorf("-priority is %d; it must lie between 1 and 99, or be 0 to ask for none", s.priority)
+	}
 	system, err := compile(s.model)
 	if err == nil && s.out != "" {
 		err = os.MkdirAll(s.out, 0o777)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"os"
@@ -63,6 +64,36 @@ func TestSecondProcess(t *testing.T) {
 	require.NoError(t, err)
 	assert.Positive(t, r.packets.Accepted)
 	assert.Len(t, r.columns[0].Values, 20)
+}
+
+func TestBadFlagsStartNothing(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "new")
+	for want, s := range map[string]settings{
+		"-priority is 100": {priority: 100},
+		"-priority is -1":  {priority: -1, lockstep: true},
+		"-jitter takes":    {jitter: time.Second, json: true},
+		"unknown vehicle":  {model: "bus"},
+	} {
+		s.out = folder
+		assert.ErrorContains(t, run(t.Context(), s, io.Discard), want)
+		assert.NoDirExists(t, folder)
+	}
+}
+
+// interrupter ends a context at the first thing that is printed.
+type interrupter context.CancelFunc
+
+func (cancel interrupter) Write(text []byte) (int, error) {
+	cancel()
+	return len(text), nil
+}
+
+func TestInterruptedCyclictestIsNoResult(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s := settings{model: "planar-car", jitter: time.Millisecond, out: t.TempDir()}
+	assert.ErrorIs(t, run(ctx, s, interrupter(cancel)), context.Canceled)
+	assert.NoFileExists(t, filepath.Join(s.out, "jitter.png"))
 }
 
 func TestJitterBesideCyclictest(t *testing.T) {
