@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"math"
 	"slices"
 	"sync"
 	"testing"
@@ -36,6 +37,33 @@ func TestEveryWidthAndThreadCount(t *testing.T) {
 			alone := solution(t, tiled{width: width}, p, b)
 			requireNear(t, x, alone, rounding, seed, width)
 			requireNear(t, alone, solution(t, tiled{Sparse{Threads: 2 + seed%4}, width}, p, b), 0, seed, width)
+		}
+	}
+}
+
+// Small matrices leave seats of a tile empty, and the longest has more columns than are taken at once.
+func TestEveryWidthAtTheEdges(t *testing.T) {
+	for width := 1; width <= len(tileKinds); width++ {
+		assert.Empty(t, solution(t, tiled{Sparse{2}, width}, problem{}, nil))
+		for _, size := range []int{1, 2, 3, 4, 5, 7, 9, 523} {
+			for _, symmetric := range []bool{true, false} {
+				r := seeded(size)
+				p := newProblem(r, size, symmetric, true, chain(size, 1))
+				f, x := factorization(t, tiled{Sparse{2}, width}, p.Pattern), randomVector(r, size)
+				for k := 0; k < len(p.values); k += 1 + size/10 {
+					values := slices.Clone(p.values)
+					values[k] = math.NaN()
+					var failure *PivotError
+					require.ErrorAs(t, f.Factor(values), &failure)
+					require.True(t, math.IsNaN(failure.Pivot))
+					f.Solve(slices.Clone(x))
+				}
+				const beyond = 7
+				b := append(p.times(x), beyond)
+				require.NoError(t, f.Factor(p.values), "a failure leaves nothing behind")
+				f.Solve(b[:size])
+				requireNear(t, append(x, beyond), b, rounding, width, size, symmetric)
+			}
 		}
 	}
 }
