@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -28,7 +29,11 @@ type place struct {
 	named bool
 }
 
-const streamBuffer = 32 << 10
+const (
+	streamBuffer = 32 << 10
+	// mostExact is 52 days, up to which a float64 of microseconds tells nanoseconds apart.
+	mostExact = 1 << 52
+)
 
 // Stream writes all tracks to out from now on, in memory that does not grow. A failed write fails the world.
 // [Stream.Close] completes the file.
@@ -143,7 +148,13 @@ func (s *Stream) end(text string) {
 
 // micros writes a time in the format's microseconds, with every nanosecond.
 func (s *Stream) micros(key string, t time.Duration) {
-	s.text = strconv.AppendInt(append(s.text, key...), int64(t/1000), 10)
+	s.text = append(s.text, key...)
+	// Perfetto multiplies by 1000 and truncates, so it would read 1.005 as 1004 ns, and drop a span that then overlaps the last.
+	if micros := float64(t) / 1000; t < mostExact && time.Duration(micros*1000) < t {
+		s.text = strconv.AppendFloat(s.text, math.Nextafter(micros, math.Inf(1)), 'f', -1, 64)
+		return
+	}
+	s.text = strconv.AppendInt(s.text, int64(t/1000), 10)
 	if ns := t % 1000; ns != 0 {
 		s.text = append(s.text, '.', '0'+byte(ns/100), '0'+byte(ns/10%10), '0'+byte(ns%10))
 	}

@@ -130,11 +130,33 @@ func TestTraces(t *testing.T) {
 	assert.JSONEq(t, `{"otherData":{"format":"mbs timing","version":1},"traceEvents":[
 		{"ph":"M","pid":1,"tid":1,"name":"process_name","args":{"name":"cpu"}},
 		{"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"a"}},
-		{"ph":"X","pid":1,"tid":2,"name":"run","ts":1.005,"dur":1.995},
+		{"ph":"X","pid":1,"tid":2,"name":"run","ts":1.0050000000000001,"dur":1.995},
 		{"ph":"i","pid":1,"tid":2,"name":"here","ts":3,"s":"t"},
 		{"ph":"C","pid":1,"tid":1,"name":"a","ts":3,"args":{"value":2.5}},
 		{"ph":"i","pid":1,"tid":2,"name":"not finite","ts":3,"s":"t"},
 		{"ph":"X","pid":1,"tid":2,"name":"open","ts":4,"dur":2}]}`, text.String())
+}
+
+// Spans must meet exactly for a reader that truncates to nanoseconds, as Perfetto does, and for one that rounds.
+func TestTracedTimesSurviveTruncation(t *testing.T) {
+	for _, start := range []time.Duration{0, time.Second, 24 * time.Hour} {
+		w := newWorld(t)
+		var text bytes.Buffer
+		recording, stream, track := w.Record(), w.Stream(&text), w.Track("cpu", "a")
+		for i := range time.Duration(2000) {
+			w.At(start+i*i, func() { track.State("run") })
+		}
+		require.NoError(t, w.Run(start+time.Second))
+		require.NoError(t, stream.Close())
+		for _, whole := range []func(float64) float64{math.Trunc, math.Round} {
+			var spans []timing.Span
+			for _, e := range parseTrace(t, text.Bytes())[2:] {
+				at := time.Duration(whole(e.Ts * 1000))
+				spans = append(spans, span(at, at+time.Duration(whole(e.Dur*1000)), e.Name))
+			}
+			require.Equal(t, recording.Row("cpu", "a").Spans, spans)
+		}
+	}
 }
 
 func FuzzNamesStayText(f *testing.F) {
