@@ -26,6 +26,7 @@ type Battery struct {
 	power   float64 // their sum
 	empty   bool
 	turn    *Alarm // when it runs out, or restarts
+	full    *Alarm // when charging ends, which is a corner of its curve
 	kernels []*Kernel
 	track   *Track
 }
@@ -41,6 +42,7 @@ func (w *World) NewBattery(options BatteryOptions) *Battery {
 		o.Energy, o.Capacity, o.Restart = 0, 1, 1
 	}
 	b := &Battery{world: w, options: o, energy: o.Energy, since: w.now, empty: o.Energy == 0, track: w.Track(o.Name, "energy")}
+	b.track.follow(b.level)
 	b.turn = w.NewAlarm(func() {
 		b.energy, b.since = 0, w.now
 		if b.empty {
@@ -48,12 +50,19 @@ func (w *World) NewBattery(options BatteryOptions) *Battery {
 		}
 		b.update()
 	})
+	b.full = w.NewAlarm(b.track.note)
+	b.full.passive = true
 	return b
 }
 
 // Energy returns the joules left.
 func (b *Battery) Energy() float64 {
-	return b.clamp(b.energy - b.power*(b.world.Now()-b.since).Seconds())
+	b.world.called()
+	return b.level()
+}
+
+func (b *Battery) level() float64 {
+	return b.clamp(b.energy - b.power*(b.world.now-b.since).Seconds())
 }
 
 func (b *Battery) clamp(energy float64) float64 { return min(max(energy, 0), b.options.Capacity) }
@@ -69,6 +78,7 @@ func (b *Battery) Drain(joules float64) {
 	if !finite(joules) {
 		b.world.failf("at %v: battery %q was drained of %g J", b.world.now, b.options.Name, joules)
 	} else if !b.empty || joules < 0 {
+		b.track.note()
 		b.energy, b.since = b.clamp(b.Energy()-joules), b.world.now
 		b.update()
 	}
@@ -103,7 +113,12 @@ func (b *Battery) update() {
 			b.power += watts
 		}
 	}
-	b.track.Value(b.energy)
+	b.track.note()
+	if room := b.options.Capacity - b.energy; b.power < 0 && room > 0 {
+		b.full.Set(later(b.world.now, nanoseconds(-room/b.power*1e9)))
+	} else {
+		b.full.Cancel()
+	}
 	b.turn.passive = !b.empty
 	var seconds float64
 	switch {

@@ -237,6 +237,7 @@ func (k *Kernel) startSlice() {
 		}
 		if s := t.options.Server; s != nil {
 			length = min(length, s.left)
+			s.track.note()
 		}
 		k.slice.Set(later(k.world.now, length))
 		speed = k.speed

@@ -148,6 +148,7 @@ func (p *Plant) Input(name string) func(float64) {
 		name = "input " + name
 	}
 	track := p.world.Track(p.name, name)
+	track.follow(func() float64 { return p.u[i] })
 	return func(value float64) {
 		if !finite(value) {
 			p.fail(fmt.Errorf("input %q was set to %g", p.inputs[i], value))
@@ -156,8 +157,8 @@ func (p *Plant) Input(name string) func(float64) {
 		if p.time != p.world.Now() {
 			p.update()
 		}
-		track.Value(p.u[i])
-		track.Value(value)
+		track.note()
 		p.u[i], p.stale = value, p.stale || value != p.u[i]
+		track.note()
 	}
 }

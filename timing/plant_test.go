@@ -1,8 +1,10 @@
 package timing_test
 
 import (
+	"bytes"
 	"errors"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -151,4 +153,45 @@ func TestStiffTransferFunction(t *testing.T) {
 	plant.Input("u")(1)
 	require.NoError(t, w.Run(3*time.Second))
 	assert.InDelta(t, 1-math.Exp(-3)*fast/(fast-1), plant.Output("y")(), 1e-12)
+}
+
+// Straight lines between the samples must give the quantity at every time, from its start to the present.
+func TestCurvesHaveTheirCorners(t *testing.T) {
+	const s = time.Second
+	w := newWorld(t)
+	r := w.Record()
+	u := w.NewTransferFunction(timing.PlantOptions{}, []float64{1}, []float64{1, 1}).Input("u")
+	w.At(2*s, func() { u(3) })
+
+	battery := w.NewBattery(timing.BatteryOptions{Energy: 10})
+	load := battery.NewLoad()
+	w.At(s, func() { battery.Drain(4) })
+	w.At(2*s, func() { load(-2) })
+	w.At(6*s, func() { load(1) })
+
+	k := w.NewKernel(timing.KernelOptions{Policy: timing.EarliestDeadline})
+	once(k, s, timing.TaskOptions{Server: k.NewServer(timing.ServerOptions{Budget: 8 * s, Period: 20 * s})}, work(9*s))
+	once(k, 2*s, timing.TaskOptions{Deadline: 3 * s}, work(3*s))
+
+	var text bytes.Buffer
+	stream := w.Stream(&text)
+	require.NoError(t, w.Run(8*s))
+	require.NoError(t, stream.Close())
+	for track, want := range map[[2]string][][2]float64{
+		{"plant", "u"}:        {{0, 0}, {2, 0}, {2, 3}, {8, 3}},
+		{"battery", "energy"}: {{0, 10}, {1, 10}, {1, 6}, {2, 6}, {4, 10}, {6, 10}, {8, 8}},
+		{"kernel", "server"}:  {{0, 0}, {1, 0}, {1, 8}, {2, 7}, {5, 7}, {8, 4}},
+	} {
+		var recorded, streamed [][2]float64
+		for _, sample := range r.Row(track[0], track[1]).Samples {
+			recorded = append(recorded, [2]float64{sample.Time.Seconds(), sample.Value})
+		}
+		for _, e := range parseTrace(t, text.Bytes()) {
+			if e.Ph == "C" && e.Name == track[1] {
+				streamed = append(streamed, [2]float64{e.Ts / 1e6, e.Args.Value})
+			}
+		}
+		assert.Equal(t, want, slices.Compact(recorded), track)
+		assert.Equal(t, want, streamed, track)
+	}
 }

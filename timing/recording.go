@@ -19,11 +19,12 @@ type Row struct {
 // Record keeps all tracks in memory from now on.
 func (w *World) Record() *Recording {
 	r := &Recording{world: w}
-	w.sinks = append(w.sinks, r)
+	w.addSink(r)
 	return r
 }
 
-// Rows returns a row for each track, in the order in which they were made. A span that is still open ends at the present.
+// Rows returns a row for each track, in the order in which they were made. A span that is still open ends at the present,
+// as do the curves of plants' inputs, batteries and servers.
 func (r *Recording) Rows() []Row {
 	rows := make([]Row, len(r.world.tracks))
 	for i, t := range r.world.tracks {
@@ -55,6 +56,9 @@ func (r *Recording) snapshot(t *Track) Row {
 	row := Row{t.group, t.name, slices.Clip(kept.Spans), slices.Clip(kept.Marks), slices.Clip(kept.Samples)}
 	if now := r.world.now; t.state != "" && now > t.since {
 		row.Spans = append(row.Spans, Span{t.since, now, t.state})
+	}
+	if s, fresh := t.unnoted(); fresh {
+		row.Samples = append(row.Samples, s)
 	}
 	return row
 }

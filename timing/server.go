@@ -39,6 +39,7 @@ func (k *Kernel) NewServer(options ServerOptions) *Server {
 		s.throttled = false
 		k.poke()
 	})
+	s.track.follow(s.secondsLeft)
 	s.SetBandwidth(options.Budget, options.Period)
 	if k.options.Policy.ignoresServers() && !options.Hard {
 		k.failf("server %q would have no effect: set the kernel's Policy to EarliestDeadline", name)
@@ -60,8 +61,9 @@ func (s *Server) join() {
 		return
 	}
 	if now := s.kernel.now(); s.deadline <= now || !productLess(s.left, s.options.Period, s.deadline-now, s.options.Budget) {
+		s.track.note()
 		s.left, s.deadline = s.options.Budget, later(now, s.options.Period)
-		s.track.Value(s.left.Seconds())
+		s.track.note()
 	}
 }
 
@@ -72,9 +74,18 @@ func productLess(a, b, c, d time.Duration) bool {
 	return high < otherHigh || high == otherHigh && low < otherLow
 }
 
+// secondsLeft counts the time that the running job has not yet been charged.
+func (s *Server) secondsLeft() float64 {
+	left := s.left
+	if k := s.kernel; k.running != nil && k.running.options.Server == s {
+		left -= k.world.now - k.since
+	}
+	return left.Seconds()
+}
+
 func (s *Server) spend(d time.Duration) {
 	s.left -= d
-	s.track.Value(s.left.Seconds())
+	s.track.note()
 	if s.left > 0 {
 		return
 	}
@@ -83,5 +94,5 @@ func (s *Server) spend(d time.Duration) {
 		s.refill.Set(k.global(s.deadline))
 	}
 	s.left, s.deadline = s.options.Budget, later(s.deadline, s.options.Period)
-	s.track.Value(s.left.Seconds())
+	s.track.note()
 }

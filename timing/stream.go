@@ -44,7 +44,7 @@ func (w *World) Stream(out io.Writer) *Stream {
 		s.err = errors.New("the trace has no writer")
 		w.Fail(s.err)
 	}
-	w.sinks = append(w.sinks, s)
+	w.addSink(s)
 	return s
 }
 
@@ -59,6 +59,9 @@ func (s *Stream) Close() error {
 	s.closed = true
 	for _, t := range s.world.tracks {
 		t.endSpan(s)
+		if sample, fresh := t.unnoted(); fresh {
+			s.value(t, sample)
+		}
 	}
 	s.world.sinks = slices.DeleteFunc(s.world.sinks, func(other sink) bool { return other == s })
 	s.text = append(s.text, "\n]}\n"...)

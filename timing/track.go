@@ -12,6 +12,9 @@ type Track struct {
 	group, name string
 	state       string
 	since       time.Duration
+	// present is set for a quantity that is known between its samples, so that its curve can reach the end of a trace.
+	present func() float64
+	last    Sample
 }
 
 // sink receives what tracks are told. A span arrives when it ends.
@@ -19,6 +22,14 @@ type sink interface {
 	span(t *Track, s Span)
 	mark(t *Track, m Mark)
 	value(t *Track, s Sample)
+}
+
+// addSink starts a trace, in which each followed quantity begins at the present.
+func (w *World) addSink(s sink) {
+	w.sinks = append(w.sinks, s)
+	for _, t := range w.tracks {
+		t.follow(t.present)
+	}
 }
 
 // Span is a time spent in one state.
@@ -85,6 +96,32 @@ func (t *Track) Value(v float64) {
 			s.mark(t, Mark{t.world.now, "not finite"})
 		}
 	}
+}
+
+// follow makes t the track of a quantity that runs straight from one note to the next, and notes it.
+func (t *Track) follow(present func() float64) {
+	t.present, t.last.Time = present, -1
+	t.note()
+}
+
+// note writes a followed quantity unless that would repeat the last sample. A jump needs a note on each side.
+func (t *Track) note() {
+	if len(t.world.sinks) == 0 {
+		return
+	}
+	if s, fresh := t.unnoted(); fresh {
+		t.last = s
+		t.Value(s.Value)
+	}
+}
+
+// unnoted returns the present value of a followed quantity, if it is not the last sample.
+func (t *Track) unnoted() (s Sample, fresh bool) {
+	if t.present == nil {
+		return s, false
+	}
+	s = Sample{t.world.now, t.present()}
+	return s, s != t.last
 }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

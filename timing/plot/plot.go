@@ -51,12 +51,12 @@ type Panel struct {
 	lanes, dots bool
 }
 
-// Schedule has a lane for each of the rows that has states, such as tasks or a network's nodes.
+// Schedule has a lane for each of the rows that has states or marks, such as tasks or a network's nodes.
 // A state is a bar, and a mark is a tick above it, each in its label's colour.
 func Schedule(label string, rows ...timing.Row) Panel {
 	p := Panel{label: label, lanes: true}
 	for _, row := range rows {
-		if len(row.Spans) > 0 {
+		if len(row.Spans)+len(row.Marks) > 0 {
 			p.rows = append(p.rows, row)
 		}
 	}
@@ -110,9 +110,13 @@ func (f *Figure) check() error {
 	for _, p := range f.Panels {
 		rows += len(p.rows)
 		for _, row := range p.rows {
-			if p.lanes {
-				end = max(end, row.Spans[len(row.Spans)-1].End)
-			} else {
+			if n := len(row.Spans); p.lanes && n > 0 {
+				end = max(end, row.Spans[n-1].End)
+			}
+			if n := len(row.Marks); p.lanes && n > 0 {
+				end = max(end, row.Marks[n-1].Time)
+			}
+			if !p.lanes {
 				end = max(end, row.Samples[len(row.Samples)-1].Time)
 			}
 		}

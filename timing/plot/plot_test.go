@@ -76,10 +76,19 @@ func TestLongRowsStaySmallAndNamesStayText(t *testing.T) {
 func TestMarksAreInTheKey(t *testing.T) {
 	row := timing.Row{Spans: []timing.Span{{End: 5, Label: "running"}}, Marks: []timing.Mark{{Time: 1, Label: "late"}, {Time: 2, Label: "mine"}, {Time: 9, Label: "unseen"}}}
 	var file bytes.Buffer
-	require.NoError(t, Figure{Panels: []Panel{Schedule("", row)}}.WriteSVG(&file))
+	require.NoError(t, Figure{To: 5, Panels: []Panel{Schedule("", row)}}.WriteSVG(&file))
 	assert.Contains(t, file.String(), ">late<")
 	assert.Contains(t, file.String(), ">mine<")
 	assert.NotContains(t, file.String(), "unseen")
+}
+
+// A handler that takes no time, or a node that only overruns, has marks and no states.
+func TestMarksAloneGetALane(t *testing.T) {
+	row := timing.Row{Name: "receiver", Marks: []timing.Mark{{Time: 9, Label: "overrun"}}}
+	var file bytes.Buffer
+	require.NoError(t, Figure{Panels: []Panel{Schedule("", row)}}.WriteSVG(&file))
+	assert.Contains(t, file.String(), ">receiver<")
+	assert.Contains(t, file.String(), ">overrun<")
 }
 
 // Nothing is drawn in the gap between two points.
