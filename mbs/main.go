@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -102,10 +103,15 @@ func remark(cmd *cobra.Command, format string, arguments ...any) {
 	_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "mbs: "+format+"\n", arguments...)
 }
 
+// echoTime is how long a second signal counts as the first: timeout(1) sends its one twice.
+var echoTime = 250 * time.Millisecond
+
 // interruptible returns a context that Ctrl-C or SIGTERM ends, for work that has
 // something to save. Before it is called, and on a second signal, they end the process.
 func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	ctx, unhook := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := context.WithCancel(ctx)
+	wait := echoTime
+	context.AfterFunc(ctx, func() { time.AfterFunc(wait, unhook) })
 	return ctx, stop
 }
