@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -29,11 +28,7 @@ type place struct {
 	named bool
 }
 
-const (
-	streamBuffer = 32 << 10
-	// mostExact is 52 days, up to which a float64 of microseconds tells nanoseconds apart.
-	mostExact = 1 << 52
-)
+const streamBuffer = 32 << 10
 
 // Stream writes all tracks to out from now on, in memory that does not grow. A failed write fails the world.
 // [Stream.Close] completes the file.
@@ -152,14 +147,18 @@ func (s *Stream) end(text string) {
 // micros writes a time in the format's microseconds, with every nanosecond.
 func (s *Stream) micros(key string, t time.Duration) {
 	s.text = append(s.text, key...)
-	// Perfetto multiplies by 1000 and truncates, so it would read 1.005 as 1004 ns, and drop a span that then overlaps the last.
-	if micros := float64(t) / 1000; t < mostExact && time.Duration(micros*1000) < t {
-		s.text = strconv.AppendFloat(s.text, math.Nextafter(micros, math.Inf(1)), 'f', -1, 64)
+	start := len(s.text)
+	s.text = strconv.AppendInt(s.text, int64(t/1000), 10)
+	ns, digits := t%1000, len(s.text)-start
+	if ns == 0 {
 		return
 	}
-	s.text = strconv.AppendInt(s.text, int64(t/1000), 10)
-	if ns := t % 1000; ns != 0 {
-		s.text = append(s.text, '.', '0'+byte(ns/100), '0'+byte(ns/10%10), '0'+byte(ns%10))
+	s.text = append(s.text, '.', '0'+byte(ns/100), '0'+byte(ns/10%10), '0'+byte(ns%10))
+	// Perfetto multiplies by 1000 and truncates. It would read 1.005 as 1004 ns, and drop a span that then overlaps
+	// the one before. A 1 as the 15th digit, or else as a tenth of a nanosecond, prevents that.
+	if time.Duration(float64(t)/1000*1000) < t {
+		const nudge = "00000000001"
+		s.text = append(s.text, nudge[min(digits, len(nudge))-1:]...)
 	}
 }
 

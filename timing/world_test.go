@@ -130,7 +130,7 @@ func TestTraces(t *testing.T) {
 	assert.JSONEq(t, `{"otherData":{"format":"mbs timing","version":1},"traceEvents":[
 		{"ph":"M","pid":1,"tid":1,"name":"process_name","args":{"name":"cpu"}},
 		{"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"a"}},
-		{"ph":"X","pid":1,"tid":2,"name":"run","ts":1.0050000000000001,"dur":1.995},
+		{"ph":"X","pid":1,"tid":2,"name":"run","ts":1.00500000000001,"dur":1.995},
 		{"ph":"i","pid":1,"tid":2,"name":"here","ts":3,"s":"t"},
 		{"ph":"C","pid":1,"tid":1,"name":"a","ts":3,"args":{"value":2.5}},
 		{"ph":"i","pid":1,"tid":2,"name":"not finite","ts":3,"s":"t"},
@@ -139,7 +139,7 @@ func TestTraces(t *testing.T) {
 
 // Spans must meet exactly for a reader that truncates to nanoseconds, as Perfetto does, and for one that rounds.
 func TestTracedTimesSurviveTruncation(t *testing.T) {
-	for _, start := range []time.Duration{0, time.Second, 24 * time.Hour} {
+	for _, start := range []time.Duration{0, time.Second, time.Hour, 100 * time.Hour} {
 		w := newWorld(t)
 		var text bytes.Buffer
 		recording, stream, track := w.Record(), w.Stream(&text), w.Track("cpu", "a")
