@@ -63,6 +63,9 @@ func runLive(pid dcservo.PID, clock realtime.Clock) (timing.Row, *realtime.Repor
 		Outputs: []func(float64){func(u float64) { now(); voltage(u) }},
 		Pad:     true,
 	}, func(rt timing.Runtime) { task = rt; pid.Step(rt) })
+	if w.Now() < duration { // the last output is held to the end, as in the simulation
+		w.Fail(w.Run(duration))
+	}
 	return recording.Row("servo", "y"), loop, errors.Join(err, w.Err())
 }
 

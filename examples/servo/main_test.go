@@ -46,3 +46,13 @@ func TestLiveEqualsSimulated(t *testing.T) {
 	assert.Len(t, live.Samples, 2001)
 	assert.True(t, slices.Equal(simulated.Samples, live.Samples), "bit for bit")
 }
+
+func TestLiveRunsOnAfterItsLastJob(t *testing.T) {
+	slow := pid
+	slow.Period *= 100
+	simulated, err := simulate(slow, "")
+	require.NoError(t, err)
+	live, _, err := runLive(slow, &realtime.ManualClock{})
+	require.NoError(t, err)
+	assert.True(t, slices.Equal(simulated.Samples, live.Samples), "bit for bit")
+}

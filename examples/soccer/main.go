@@ -36,6 +36,9 @@ func main() {
 		if *span < time.Second || *span > 10*time.Minute {
 			return nil, fmt.Errorf("-for is %v; give from 1s to 10m", *span)
 		}
+		if !(*red >= -200 && *red <= 200) {
+			return nil, fmt.Errorf("-red is %v; give from -200 to 200 dBm", *red)
+		}
 		return play(w, *red, *span)
 	}}.Main()
 }

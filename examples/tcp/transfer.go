@@ -39,7 +39,7 @@ func transfer(w *timing.World, size int, loss float64, delay time.Duration) (res
 		}
 	}
 	if !bytes.Equal(file, to.file) {
-		return result{}, fmt.Errorf("after %v the copy is incomplete or wrong, with %d of %d bytes; try less loss", w.Now(), len(to.file), size)
+		return result{}, fmt.Errorf("after %v the copy is incomplete or wrong, with %d of %d bytes; try a smaller -loss, -delay or -bytes", w.Now(), len(to.file), size)
 	}
 	seconds := to.finished.Seconds()
 	return result{seconds, 8e-6 * float64(size) / seconds, link.Stats().Lost, from.retransmissions, from.timeouts}, nil
