@@ -33,9 +33,10 @@ func TestLoopback(t *testing.T) {
 	sent, asked := device.Sample{Time: time.Second, Count: 77, Torque: 0.5}, device.Command{Torque: -3, Enable: true}
 	var sample device.Sample
 	var command device.Command
+	garbage := []byte("not a packet, and longer than one would be")
 	exchange := func() {
 		stranger.Write(device.Sample{Count: 1})
-		far.Send([]byte("not a packet, and longer than one would be"))
+		far.Send(garbage)
 		drive.Write(sent)
 		host.Write(0, asked)
 		if s, ok := host.Read(0); ok {
