@@ -2,15 +2,17 @@ package program
 
 // hoisting moves what depends on parameters alone out of the kernels.
 type hoisting struct {
+	*outline
 	variables *variables
-	derive    values
-	workspace *workspace
-	homes     map[int32]Slot // by value of derive
 }
 
 // hoist returns the entry Derive.
 func hoist(vs *variables, routines []*routine, w *workspace) *routine {
-	h := hoisting{variables: vs, workspace: w, homes: map[int32]Slot{}}
+	var count int32
+	h := hoisting{variables: vs, outline: newOutline(w, func() Slot {
+		count++
+		return vs.add(derived, label{vs.words.number("derived"), count})
+	})}
 	for _, r := range routines {
 		for s := range statements(r.body) {
 			if h.readsParameter(s.ops) {
@@ -18,12 +20,7 @@ func hoist(vs *variables, routines []*routine, w *workspace) *routine {
 			}
 		}
 	}
-	r := &routine{name: Derive, entry: true}
-	if len(h.homes) > 0 {
-		ops := h.derive.ops.Slice(0)
-		r.body = []*statement{{verb: computing, ops: only(ops, neededByStores(ops), w)}}
-	}
-	return r
+	return &routine{name: Derive, entry: true, body: h.body()}
 }
 
 func (h *hoisting) readsParameter(ops []Op) bool {
@@ -50,44 +47,11 @@ func (h *hoisting) kernel(ops []Op) []Op {
 			steady = steady && twin[op.input(port)] != varies
 		}
 		if steady {
-			twin[i] = h.derive.intern(op.renumbered(twin))
+			twin[i] = h.intern(op.renumbered(twin))
 			if op.Kind == Compute {
-				ops[i] = Op{Kind: Load, A: varies}
+				ops[i] = outlined
 			}
 		}
 	}
-	needed := neededByStores(ops)
-	for i := range needed.members() {
-		if ops[i].Kind == Load && ops[i].A == varies {
-			ops[i].A = int32(h.home(twin[i]))
-		}
-	}
-	return only(ops, needed, h.workspace)
-}
-
-// home returns the variable in which Derive leaves a value.
-func (h *hoisting) home(value int32) Slot {
-	n, known := h.homes[value]
-	if !known {
-		n = h.variables.add(derived, label{h.variables.words.number("derived"), int32(len(h.homes) + 1)})
-		h.homes[value] = n
-		h.derive.push(Op{Kind: Store, A: int32(n), B: value})
-	}
-	return n
-}
-
-// neededByStores returns the stores of ops and all that they depend on.
-func neededByStores(ops []Op) set {
-	needed := newSet(len(ops))
-	for i := len(ops) - 1; i >= 0; i-- {
-		if op := &ops[i]; op.Kind == Store {
-			needed.add(int32(i))
-			needed.add(op.B)
-		} else if needed.has(int32(i)) {
-			for port := range op.operands() {
-				needed.add(op.input(port))
-			}
-		}
-	}
-	return needed
+	return h.connect(ops, twin)
 }

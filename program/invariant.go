@@ -16,44 +16,41 @@ func liftInvariants(vs *variables, body []*statement, w *workspace) []*statement
 		if s.body = liftInvariants(vs, s.body, w); s.verb != repeating {
 			continue
 		}
-		if before := lift(vs, s.body, w); before != nil {
-			body = slices.Insert(body, i, before)
-			i++
-		}
+		before := lift(vs, s.body, w)
+		body = slices.Insert(body, i, before...)
+		i += len(before)
 	}
 	return body
 }
 
 // lifting gathers the kernel that runs before one loop.
 type lifting struct {
+	*outline
 	variables *variables
-	workspace *workspace
 	written   set // by the loop
-	before    values
-	homes     map[int32]Slot // by value of before
-	stores    []Op
 }
 
-func lift(vs *variables, body []*statement, w *workspace) *statement {
+func lift(vs *variables, body []*statement, w *workspace) []*statement {
 	if !slices.ContainsFunc(body, hasElementary) {
 		return nil
 	}
-	l := lifting{variables: vs, workspace: w, written: newSet(vs.count()), homes: map[int32]Slot{}}
+	l := lifting{variables: vs, written: newSet(vs.count()), outline: newOutline(w, func() Slot {
+		n := vs.temporary(vs.words.number("invariant"))
+		vs.at(n).assigned = true
+		return n
+	})}
 	noteWrites(body, l.written)
 	for _, s := range body {
 		l.kernel(s, math.MaxInt32)
 	}
 	// A branch may not be taken, so it only shares what is computed anyway.
-	computed := l.before.ops.Len()
+	computed := l.ops.Len()
 	for _, outer := range body {
 		for s := range statements(outer.body) {
 			l.kernel(s, computed)
 		}
 	}
-	if len(l.stores) == 0 {
-		return nil
-	}
-	return &statement{verb: computing, ops: append(l.before.ops.Slice(len(l.stores)), l.stores...)}
+	return l.body()
 }
 
 func isElementary(op Op) bool {
@@ -70,29 +67,22 @@ const (
 	varying
 )
 
-// kernel replaces costly values by loads, if their numbers in before are below limit.
+// kernel replaces costly values by loads, if their numbers in the outline are below limit.
 func (l *lifting) kernel(s *statement, limit int32) {
 	if !hasElementary(s) {
 		return
 	}
-	const lifted = -1
 	ops := s.ops
 	grade, twin := l.workspace.zeros(len(ops)), l.workspace.zeros(len(ops))
 	for i := range ops {
 		if grade[i] = l.grade(ops[i], grade); grade[i] != varying {
-			twin[i] = l.before.intern(ops[i].renumbered(twin))
+			twin[i] = l.intern(ops[i].renumbered(twin))
 		}
 		if grade[i] == costly && twin[i] < limit {
-			ops[i] = Op{Kind: Load, A: lifted}
+			ops[i] = outlined
 		}
 	}
-	needed := neededByStores(ops)
-	for i := range needed.members() {
-		if ops[i].Kind == Load && ops[i].A == lifted {
-			ops[i].A = int32(l.home(twin[i]))
-		}
-	}
-	s.ops = only(ops, needed, l.workspace)
+	s.ops = l.connect(ops, twin)
 }
 
 func (l *lifting) grade(op Op, grades []int32) (grade int32) {
@@ -109,14 +99,4 @@ func (l *lifting) grade(op Op, grades []int32) (grade int32) {
 		return costly
 	}
 	return grade
-}
-
-func (l *lifting) home(value int32) Slot {
-	n, known := l.homes[value]
-	if !known {
-		n = l.variables.temporary(l.variables.words.number("invariant"))
-		l.variables.at(n).assigned = true
-		l.homes[value], l.stores = n, append(l.stores, Op{Kind: Store, A: int32(n), B: value})
-	}
-	return n
 }
