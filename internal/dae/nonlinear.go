@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"mbs/internal/stencil"
 	"mbs/sym"
 )
 
@@ -17,8 +18,8 @@ type loop struct {
 
 // Root is a set of values that are found by iteration, from where they last were.
 type Root struct {
-	// Position is that of an equation. Names lists the unknowns, and Parts the components.
-	Position, Names, Parts string
+	// Position is that of an equation, and Parts lists the components.
+	Position, Parts string
 	// Values are held symbols, which start at Guesses.
 	Values, Guesses []sym.Expr
 	Scales          []float64
@@ -31,7 +32,7 @@ type Root struct {
 // iterate gives each torn unknown a held value z. Its formula is z, with the
 // derivatives of Newton's change -J⁻¹r, which at a root are those of the root.
 func (x *solution) iterate(l *loop, formulas map[int]sym.Expr) {
-	l.root = Root{Position: newError(l.at, "").Position, Names: names(x.unknownLabels(l.torn)), Parts: parts(l.at)}
+	l.root = Root{Position: newError(l.at, "").Position, Parts: parts(l.at)}
 	held := map[sym.Expr]sym.Expr{}
 	for _, u := range l.torn {
 		v := &x.unknowns[u]
@@ -154,9 +155,5 @@ func (x *solution) roots() []Root {
 }
 
 func (x *solution) resolveAll(list []sym.Expr) []sym.Expr {
-	all := make([]sym.Expr, len(list))
-	for i, e := range list {
-		all[i] = x.resolve(e)
-	}
-	return all
+	return stencil.Each(len(list), func(i int) sym.Expr { return x.resolve(list[i]) })
 }

@@ -10,6 +10,7 @@ import (
 	"mbs/coords"
 	"mbs/internal/core"
 	"mbs/internal/latex"
+	"mbs/internal/stencil"
 	"mbs/model/mechanism"
 	"mbs/sym"
 )
@@ -121,7 +122,7 @@ func (p paper) inputs() {
 	if len(p.m.Inputs) > 0 {
 		p.Section("Inputs")
 	}
-	p.Table([]string{"symbol", "name", "default"}, each(len(p.m.Inputs), func(i int) []string {
+	p.Table([]string{"symbol", "name", "default"}, stencil.Each(len(p.m.Inputs), func(i int) []string {
 		u := p.m.Inputs[i]
 		return []string{p.Declare(u.Name, u.Value, u.Rate, u.Acceleration), latex.Text(u.Name), latex.Number(p.nominal(u.Default))}
 	}))
@@ -133,7 +134,7 @@ func (p paper) variables() {
 		p.Section("Coordinates")
 		p.Paragraph(`The vector $\mathsf{q}$ holds, in this order:`)
 	}
-	p.Table([]string{"symbol", "name", "as drawn", "$i$"}, each(n, func(i int) []string {
+	p.Table([]string{"symbol", "name", "as drawn", "$i$"}, stencil.Each(n, func(i int) []string {
 		name := e.Position[i].Name()
 		return []string{
 			p.Declare(name, e.Position[i], e.Velocity[i], e.Acceleration[i]), latex.Text(name) + ", of " + described(e.Variables[i].Source),
@@ -176,7 +177,7 @@ func (p paper) motion() {
 			p.define(p.letter(forceSymbol(i)), force)
 		}
 	}
-	multipliers := each(len(e.Constraints), func(k int) sym.Expr { return p.letter(fmt.Sprintf(`\lambda_{%d}`, k+1)) })
+	multipliers := stencil.Each(len(e.Constraints), func(k int) sym.Expr { return p.letter(fmt.Sprintf(`\lambda_{%d}`, k+1)) })
 	for k, c := range e.Constraints {
 		if k == 0 {
 			p.Paragraph(`\subsection*{Constraints}`)
@@ -222,7 +223,7 @@ func (p paper) rates() {
 		return
 	}
 	p.Section("States")
-	p.Table([]string{"symbol", "name"}, each(len(p.m.States), func(i int) []string {
+	p.Table([]string{"symbol", "name"}, stencil.Each(len(p.m.States), func(i int) []string {
 		return []string{p.Symbol(p.m.States[i].Value), latex.Text(p.m.States[i].Name)}
 	}))
 	p.Paragraph("Their rates are:")
@@ -314,7 +315,7 @@ func (p paper) functions() {
 		if i == 0 {
 			p.Section("Go functions")
 		}
-		results := each(len(f.Results), func(k int) string { return "$" + p.Symbol(f.Results[k]) + "$" })
+		results := stencil.Each(len(f.Results), func(k int) string { return "$" + p.Symbol(f.Results[k]) + "$" })
 		p.Paragraph("The " + described(f.Source) + " computes " + strings.Join(results, ",\n") + ".")
 		for k, argument := range f.Arguments {
 			p.equation(latex.Label(fmt.Sprint("argument ", k+1)), argument)
@@ -359,7 +360,7 @@ func (p paper) arrays() {
 		}
 		label := "$" + latex.ArraySymbol(number) + "$: "
 		for line := range slices.Chunk(values, numbersInALine) {
-			p.Paragraph(label + strings.Join(each(len(line), func(i int) string { return "$" + latex.Number(line[i]) + "$" }), ", "))
+			p.Paragraph(label + strings.Join(stencil.Each(len(line), func(i int) string { return "$" + latex.Number(line[i]) + "$" }), ", "))
 			label = `\quad `
 		}
 	}
@@ -374,15 +375,7 @@ func (p paper) glossary() {
 	if slices.ContainsFunc(p.m.Joints, func(j mechanism.Joint) bool { return j.Force != sym.Vec{} || j.Torque != sym.Vec{} }) {
 		p.Paragraph("A joint's reaction, such as its fx, is solved numerically from the balance of each body.")
 	}
-	p.Table([]string{"symbol", "name"}, each(len(others), func(i int) []string {
+	p.Table([]string{"symbol", "name"}, stencil.Each(len(others), func(i int) []string {
 		return []string{others[i].Symbol, latex.Text(others[i].Name)}
 	}))
-}
-
-func each[T any](n int, item func(i int) T) []T {
-	all := make([]T, n)
-	for i := range all {
-		all[i] = item(i)
-	}
-	return all
 }

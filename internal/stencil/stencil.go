@@ -124,8 +124,8 @@ func Combine(u []sym.Term, k sym.Expr, v []sym.Term) []sym.Term {
 }
 
 // Each returns f(0), ..., f(n-1).
-func Each(n int, f func(i int) sym.Expr) []sym.Expr {
-	all := make([]sym.Expr, n)
+func Each[T any](n int, f func(i int) T) []T {
+	all := make([]T, n)
 	for i := range all {
 		all[i] = f(i)
 	}
