@@ -27,7 +27,7 @@ func reduction(m *mechanism.Mechanism) []count {
 		}
 	}
 	return []count{
-		{"equations written", len(n.Written)}, {"aliases removed", n.Aliases}, {"differentiated", n.Differentiated},
+		{"equations written", n.Written}, {"aliases removed", n.Aliases}, {"differentiated", n.Differentiated},
 		{"states", states}, {"blocks", n.Blocks}, {"unknowns in the largest", n.LargestBlock}, {"torn unknowns", torn},
 	}
 }

@@ -104,10 +104,6 @@ func (r *resolver) solveNetwork() {
 	if len(r.ports)+len(r.unknowns) == 0 {
 		return
 	}
-	written := make([]sym.Expr, len(r.network.Equations))
-	for i, e := range r.network.Equations {
-		written[i] = e.Residual
-	}
 	err := r.network.Reduce(func(solved *dae.Reduced) {
 		r.attachFlanges(solved.Resolve)
 		r.substitute(solved.Resolve)
@@ -118,7 +114,7 @@ func (r *resolver) solveNetwork() {
 			r.States = append(r.States, State{Source: r.at, Value: x.Symbol, Initial: x.Initial, Rate: x.Rate, Network: true, Scale: x.Scale})
 		}
 		r.Roots, r.InitialRoots = r.roots(solved.Roots, inLoads), r.roots(solved.InitialRoots, inLoads&^usesFunction)
-		r.Network = describeNetwork(written, solved)
+		r.Network = describeNetwork(solved)
 	})
 	if failure := (*dae.Error)(nil); errors.As(err, &failure) {
 		if failure.Unbalanced {
@@ -273,8 +269,8 @@ func (r *resolver) orderCalls() {
 	r.Functions, r.Roots = functions, roots
 }
 
-func describeNetwork(written []sym.Expr, solved *dae.Reduced) *Network {
-	n := &Network{Written: written, Aliases: solved.Counts.Aliases, Differentiated: solved.Counts.Differentiated}
+func describeNetwork(solved *dae.Reduced) *Network {
+	n := &Network{Written: solved.Counts.Equations, Aliases: solved.Counts.Aliases, Differentiated: solved.Counts.Differentiated}
 	for _, f := range solved.Formulas {
 		n.Formulas = append(n.Formulas, Formula(f))
 	}

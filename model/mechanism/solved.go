@@ -36,10 +36,8 @@ type Coupling struct {
 
 // Network describes the reduction of the components' equations, for people to read.
 type Network struct {
-	// Written holds their residuals before it.
-	Written []sym.Expr
-	// Aliases of them were removed, and Differentiated ones added. They fell into Blocks.
-	Aliases, Differentiated, Blocks, LargestBlock int
+	// Of the equations Written, Aliases were removed, and Differentiated ones added. They fell into Blocks.
+	Written, Aliases, Differentiated, Blocks, LargestBlock int
 	// Formulas give the variables that are neither aliases nor states, by block.
 	Formulas []Formula
 }
