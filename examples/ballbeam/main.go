@@ -165,7 +165,7 @@ func run(out io.Writer, folder string) (err error) {
 }
 
 func main() {
-	folder, _ := report.ParseFlags("ballbeam")
+	folder := report.ParseFlags("ballbeam")
 	if err := run(os.Stdout, folder); err != nil {
 		log.Fatal(err)
 	}

@@ -79,7 +79,7 @@ func run(w io.Writer, folder string) error {
 }
 
 func main() {
-	folder, _ := report.ParseFlags("gimbal")
+	folder := report.ParseFlags("gimbal")
 	if err := run(os.Stdout, folder); err != nil {
 		log.Fatal(err)
 	}

@@ -109,7 +109,7 @@ func main() {
 	flag.DurationVar(&pid.Period, "period", 6*time.Millisecond, "the task's period")
 	flag.DurationVar(&pid.Execution, "execution", 2*time.Millisecond, "the time from sample to output")
 	alsoLive := flag.Bool("live", false, "also run the task against the clock, for 2 s")
-	folder, _ := report.ParseFlags("servo")
+	folder := report.ParseFlags("servo")
 	if err := run(pid, folder, *alsoLive); err != nil {
 		log.Fatal(err)
 	}

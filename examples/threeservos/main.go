@@ -124,7 +124,7 @@ func run(out io.Writer, folder string) (err error) {
 }
 
 func main() {
-	folder, _ := report.ParseFlags("threeservos")
+	folder := report.ParseFlags("threeservos")
 	if err := run(os.Stdout, folder); err != nil {
 		log.Fatal(err)
 	}

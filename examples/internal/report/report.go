@@ -16,18 +16,18 @@ import (
 	"mbs/timing/plot"
 )
 
-// ParseFlags adds -out and -json to an example's flags, and parses them.
-func ParseFlags(example string) (folder string, asJSON bool) {
+// ParseFlags adds -out and -json to an example's flags, parses them, and returns the folder.
+func ParseFlags(example string) (folder string) {
 	flag.StringVar(&folder, "out", "out/"+example, "the folder for the files")
-	flag.BoolVar(&asJSON, "json", false, "print the figures as JSON, and write no file")
+	asJSON := flag.Bool("json", false, "print the figures as JSON, and write no file")
 	log.SetFlags(0)
 	if flag.Parse(); flag.NArg() > 0 {
 		log.Fatalf("%s takes only flags, not %q; see -help", example, flag.Arg(0))
 	}
-	if asJSON {
-		return "", true
+	if *asJSON {
+		return ""
 	}
-	return filepath.Clean(folder), false
+	return filepath.Clean(folder)
 }
 
 // Figures holds plots by what follows the run's name in the names of their files.
@@ -79,7 +79,7 @@ type Example struct {
 // Main adds the flag -seed to those of [ParseFlags], and runs the example.
 func (e Example) Main() {
 	seed := flag.Uint64("seed", 1, "the seed of all random numbers")
-	folder, _ := ParseFlags(e.Name)
+	folder := ParseFlags(e.Name)
 	if err := e.report(os.Stdout, folder, *seed); err != nil {
 		log.Fatal(err)
 	}
