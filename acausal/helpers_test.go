@@ -1,12 +1,12 @@
 package acausal_test
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"mbs"
+	"mbs/internal/testkit/byname"
 	"mbs/model"
 	"mbs/model/yaml"
 )
@@ -33,18 +33,11 @@ func startWith(t require.TestingT, m *model.Model, options mbs.Options) run {
 
 // get fails on NaN.
 func (r run) get(name string) float64 {
-	output, err := r.Output(name)
-	require.NoError(r.t, err)
-	v, err := output.Read()
-	require.NoError(r.t, err)
-	require.False(r.t, math.IsNaN(v), name)
-	return v
+	return byname.Read(r.t, r.Simulator, name)
 }
 
 func (r run) set(name string, value float64) {
-	input, err := r.Input(name)
-	require.NoError(r.t, err)
-	input.Set(value)
+	byname.Set(r.t, r.Simulator, name, value)
 }
 
 func (r run) to(t float64) run {

@@ -12,6 +12,7 @@ import (
 
 	"mbs"
 	"mbs/internal/testkit"
+	"mbs/internal/testkit/byname"
 	"mbs/model/yaml"
 )
 
@@ -33,12 +34,7 @@ func loadPaperModel(t testing.TB, name string, step float64, parameters map[stri
 
 func (p paperModel) at(time float64, name string) float64 {
 	require.NoError(p.t, p.StepTo(time))
-	output, err := p.Output(name)
-	require.NoError(p.t, err)
-	v, err := output.Read()
-	require.NoError(p.t, err)
-	require.False(p.t, math.IsNaN(v), name)
-	return v
+	return byname.Read(p.t, p.Simulator, name)
 }
 
 // The reference integrates Lagrange's equations in the two angles from the horizontal, by Runge and Kutta's rule.

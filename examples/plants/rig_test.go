@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mbs"
+	"mbs/internal/testkit/byname"
 	"mbs/model"
 	"mbs/model/yaml"
 )
@@ -40,17 +41,11 @@ func newRig(t *testing.T, file string, values settings, extra probes) rig {
 }
 
 func (r rig) get(name string) float64 {
-	output, err := r.Output(name)
-	require.NoError(r.t, err)
-	value, err := output.Read()
-	require.NoError(r.t, err)
-	return value
+	return byname.Read(r.t, r.Simulator, name)
 }
 
 func (r rig) set(name string, value float64) {
-	input, err := r.Input(name)
-	require.NoError(r.t, err)
-	input.Set(value)
+	byname.Set(r.t, r.Simulator, name, value)
 }
 
 func (r rig) to(t float64) rig {

@@ -13,6 +13,7 @@ import (
 	"mbs"
 	"mbs/analysis"
 	"mbs/internal/testkit"
+	"mbs/internal/testkit/byname"
 	"mbs/model"
 	"mbs/model/mechanism"
 	"mbs/model/yaml"
@@ -77,11 +78,7 @@ func newTyreBench(t require.TestingT, m *model.Model) tyreBench {
 }
 
 func (b tyreBench) read(name string) float64 {
-	output, err := b.Output(name)
-	require.NoError(b.t, err)
-	value, err := output.Read()
-	require.NoError(b.t, err)
-	return value
+	return byname.Read(b.t, b.Simulator, name)
 }
 
 // slip starts anew with the tread running at a speed, and the given slips.
